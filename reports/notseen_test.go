@@ -58,3 +58,22 @@ func TestTextNamesTheWorstEvenIfItIsAToolServer(t *testing.T) {
 	report.ToolServers = []result.ToolServer{{Agent: server}}
 	mustContain(t, render(t, reports.Text, report, result.Past{}, ""), "Worst: payouts in 111122223333, 80 (critical)")
 }
+
+func TestWhatWasNotSeenOfAToolServerCounts(t *testing.T) {
+	report := quietScan()
+	server := result.Agent{
+		ARN: "mcp", Name: "payouts", Account: "111122223333", Kind: snapshot.MCPRuntime, CodeNotes: []string{"the zip is too large"},
+		Exposure:    result.Exposure{Level: result.ExposedToAccount, Paths: []result.ExposurePath{{Level: result.ExposureUnknown}}},
+		BlastRadius: result.BlastRadius{MoreUnclassified: true}, Frameworks: []snapshot.Framework{{Name: "fastmcp"}},
+	}
+	report.ToolServers = []result.ToolServer{{Agent: server}}
+	mustContain(t, render(t, reports.HTML, report, result.Past{}, ""), "Score incomplete for 1 agent and 1 tool server<",
+		"A way in unread for 1 tool server<", "showing nothing, for 1 tool server<", "Prompt not visible for 1 agent<",
+		"in reach of 1 tool server.")
+	mustContain(t, render(t, reports.Text, report, result.Past{}, ""), "may lead to 1 tool server:")
+	if got := readCSV(t, render(t, reports.CSV, report, result.Past{}, "tool-servers"))[0]["unknown_doors"]; got != "true" {
+		t.Errorf("unknown_doors is %q", got)
+	}
+	bom := bytes.Join(bytes.Fields(render(t, reports.CycloneDX, report, result.Past{}, "")), nil)
+	mustContain(t, bom, `"ref":"mcp","dependsOn":["framework:fastmcp"]`, `"aggregate":"unknown","dependencies":["`+report.Agents[0].ARN+`","mcp"]`)
+}

@@ -10,6 +10,7 @@ import (
 
 	"agentcrawler/internal/analysis/query"
 	"agentcrawler/internal/lib/display"
+	"agentcrawler/internal/model/result"
 )
 
 func newClassifyCommand(a *app) *cobra.Command {
@@ -77,7 +78,7 @@ func printClassRules(p *display.Printer, found *toClassify) {
 		for i, class := range store.Guess {
 			guess[i] = string(class)
 		}
-		p.Linef(2, "# %s, reached by %s: %s", store.Label, countScored(store.Count, store.ToolServerCount), who)
+		p.Linef(2, "# %s, reached by %s: %s", store.Label, result.CountScored(store.Count, store.ToolServerCount), who)
 		p.Linef(2, "- arn: %s", strconv.Quote(store.ARN))
 		p.Linef(4, "class: [%s]", strings.Join(guess, ", "))
 	}

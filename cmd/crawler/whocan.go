@@ -9,6 +9,7 @@ import (
 
 	"agentcrawler/internal/analysis/query"
 	"agentcrawler/internal/lib/display"
+	"agentcrawler/internal/model/result"
 )
 
 func newWhoCanCommand(a *app) *cobra.Command {
@@ -50,7 +51,7 @@ func printHolders(p *display.Printer, h *query.Holders) {
 	if h.Resource != "" {
 		what += " on " + h.Resource
 	}
-	p.Linef(0, "%s can use %s.", countScored(len(h.Agents), len(h.ToolServers)), what)
+	p.Linef(0, "%s can use %s.", cmp.Or(result.CountScored(len(h.Agents), len(h.ToolServers)), "No agent"), what)
 	list := func(agents, servers []query.Holder) {
 		for i, holder := range slices.Concat(agents, servers) {
 			p.Headingf("%s%s (%s)", pickWord(i < len(agents), "", "tool server "), holder.Name, holder.Account)
@@ -65,23 +66,11 @@ func printHolders(p *display.Printer, h *query.Holders) {
 	}
 	list(h.Agents, h.ToolServers)
 	if agents, servers := len(h.Possibly), len(h.PossiblyToolServers); agents+servers > 0 {
-		p.Headingf("%s possibly can, by a path that is not confirmed or a role that was not read:", countScored(agents, servers))
+		p.Headingf("%s possibly can, by a path that is not confirmed or a role that was not read:", result.CountScored(agents, servers))
 		list(h.Possibly, h.PossiblyToolServers)
 	}
 	if len(h.NotSeen) > 0 {
 		p.Line()
 		printNotSeen(p, h.NotSeen)
 	}
-}
-
-func countScored(agents, servers int) string {
-	switch {
-	case agents+servers == 0:
-		return "No agent"
-	case servers == 0:
-		return display.Count(agents, "agent")
-	case agents == 0:
-		return display.Count(servers, "tool server")
-	}
-	return display.Count(agents, "agent") + " and " + display.Count(servers, "tool server")
 }

@@ -2,7 +2,9 @@ package result
 
 import (
 	"iter"
+	"strings"
 
+	"agentcrawler/internal/lib/display"
 	"agentcrawler/internal/model/finding"
 )
 
@@ -33,6 +35,33 @@ func (r *Report) Scored() iter.Seq[*Agent] {
 			}
 		}
 	}
+}
+
+// CountWhere says, as CountScored does, of how many something holds. It is "" for none.
+func (r *Report) CountWhere(holds func(*Agent) bool) string {
+	agents, servers := 0, 0
+	for a := range r.Scored() {
+		switch {
+		case !holds(a):
+		case a.Kind.Info().IsToolServer:
+			servers++
+		default:
+			agents++
+		}
+	}
+	return CountScored(agents, servers)
+}
+
+// CountScored gives "2 agents and 1 tool server", without a part that is 0.
+func CountScored(agents, servers int) string {
+	var parts []string
+	if agents > 0 {
+		parts = append(parts, display.Count(agents, "agent"))
+	}
+	if servers > 0 {
+		parts = append(parts, display.Count(servers, "tool server"))
+	}
+	return strings.Join(parts, " and ")
 }
 
 // CountBands counts the agents, and the tool servers, in each band.

@@ -63,14 +63,19 @@ type composition struct {
 	Dependencies []string `json:"dependencies,omitempty"`
 }
 
-// CycloneDX returns the bill of a scan's agents, models, frameworks and tools.
+// CycloneDX returns the bill of a scan's agents, tool servers, models, frameworks and tools.
 func CycloneDX(report *result.Report) BOM {
 	bom := emptyBOM(report)
 	shared := map[string]component{} // models and frameworks, by reference
 	var partlyKnown []string
-	for i := range report.Agents {
-		a := &report.Agents[i]
-		var uses []string
+	serversOf := map[string][]string{}
+	for i := range report.ToolServers {
+		for _, agent := range report.ToolServers[i].Agents {
+			serversOf[agent] = append(serversOf[agent], report.ToolServers[i].ARN)
+		}
+	}
+	for a := range report.Scored() {
+		uses := serversOf[a.ARN]
 		for _, name := range a.Models {
 			ref := "model:" + name
 			shared[ref] = component{Type: "machine-learning-model", Ref: ref, Name: name}
@@ -86,7 +91,12 @@ func CycloneDX(report *result.Report) BOM {
 			uses = append(uses, tool.Ref)
 		}
 		slices.Sort(uses)
-		bom.Components = append(bom.Components, agentComponent(a))
+		if c := agentComponent(a); a.Kind.Info().IsToolServer {
+			c.Type = ""
+			bom.Services = append(bom.Services, c)
+		} else {
+			bom.Components = append(bom.Components, c)
+		}
 		bom.Dependencies = append(bom.Dependencies, dependency{a.ARN, slices.Compact(uses)})
 		if a.PromptRisk == nil || a.PromptRisk.Partial || len(a.PromptRisk.Hidden)+len(a.CodeNotes) > 0 || len(a.Models) == 0 {
 			partlyKnown = append(partlyKnown, a.ARN)
@@ -95,7 +105,6 @@ func CycloneDX(report *result.Report) BOM {
 	for _, ref := range slices.Sorted(maps.Keys(shared)) {
 		bom.Components = append(bom.Components, shared[ref])
 	}
-	bom.addToolServers(report.ToolServers)
 	if len(partlyKnown) > 0 {
 		bom.Compositions = append(bom.Compositions, composition{"unknown", partlyKnown})
 	}

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"agentcrawler/internal/lib/display"
-	"agentcrawler/internal/lib/lists"
 	"agentcrawler/internal/model/result"
 	"agentcrawler/reports/internal/view"
 )
@@ -22,11 +21,11 @@ type audit struct {
 	Guesses      part[guess]
 	Unclassified part[guess]
 	Exceptions   part[exception]
-	Unnamed      int // agents that reach more guessed or unclassified stores than their results name
+	Unnamed      string // how many reach more guessed or unclassified stores than their results name
 }
 
 // guess is a resource or action whose class or effect was guessed from its name, or is unknown, with the number of
-// agents whose evidence cites it.
+// agents and tool servers whose evidence cites it.
 type guess struct {
 	Subject, TakenAs string
 	Agents           int
@@ -40,7 +39,7 @@ func newAudit(report *result.Report, past result.Past) audit {
 		Guesses:      firstOf(tally(report, guesses), listedItems),
 		Unclassified: firstOf(tally(report, unclassified), listedItems),
 		Exceptions:   newExceptions(report),
-		Unnamed:      len(lists.Where(slices.Collect(report.Scored()), reachesUnnamedGuesses)),
+		Unnamed:      report.CountWhere(reachesUnnamedGuesses),
 	}
 }
 

@@ -151,16 +151,16 @@ func (a *audit) guessesTable() g.Node {
 		return el("tr", el("td", say("code", guessed.Subject)), say("td", cmp.Or(guessed.TakenAs, "unclassified")),
 			say("td.num", display.Number(guessed.Agents)))
 	})
-	if len(rows) == 0 && a.Unnamed == 0 {
+	if len(rows) == 0 && a.Unnamed == "" {
 		return say("p.empty", "None. No score rests on a guess from a name.")
 	}
-	columns := g.Group{column("th", "Resource or action"), column("th", "Taken as"), column("th.num", "Agents")}
+	columns := g.Group{column("th", "Resource or action"), column("th", "Taken as"), column("th.num", "Agents and tool servers")}
 	return g.Group{
 		el("p.sub", text("These rest on a name alone, or on nothing. A "), say("code", "data-classification"),
 			text(" tag or a rule in the config settles what a store holds; "), say("code", "crawler classify"),
 			text(" drafts the rules.")),
 		scrolling("div.scroll.tall", "Guesses", columns, rows), guesses.more(), unclassified.more(),
-		g.If(a.Unnamed > 0, el("p.note", text("More such stores than are named here are in reach of ", display.Count(a.Unnamed, "agent"), ". "),
+		g.If(a.Unnamed != "", el("p.note", text("More such stores than are named here are in reach of ", a.Unnamed, ". "),
 			say("code", "crawler classify"), text(" lists them all."))),
 	}
 }

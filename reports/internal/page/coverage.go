@@ -103,19 +103,13 @@ func unknowns(report *result.Report) []string {
 		{"Facts from an earlier scan for %s", func(a *result.Agent) bool { return !a.StaleSince.IsZero() }},
 		{"A way in unread for %s", func(a *result.Agent) bool { return a.Exposure.HasUnknown() }},
 		{"Unclassified data in reach of %s", func(a *result.Agent) bool { return len(a.BlastRadius.Unclassified) > 0 }},
-		{"Prompt not visible for %s", func(a *result.Agent) bool { return a.PromptRisk == nil }},
+		{"Prompt not visible for %s", func(a *result.Agent) bool { return a.PromptRisk == nil && !a.Kind.Info().IsToolServer }},
 		{"Prompt or tools partly visible for %s", func(a *result.Agent) bool { return a.PromptRisk != nil && a.PromptRisk.Partial }},
 		{"Code unread, or showing nothing, for %s", func(a *result.Agent) bool { return len(a.CodeNotes) > 0 }},
 		{"Call volume unknown for %s", func(a *result.Agent) bool { return a.CallsPerHour == nil }},
 	} {
-		n := 0
-		for i := range report.Agents {
-			if kind.applies(&report.Agents[i]) {
-				n++
-			}
-		}
-		if n > 0 {
-			lines = append(lines, fmt.Sprintf(kind.format, display.Count(n, "agent")))
+		if count := report.CountWhere(kind.applies); count != "" {
+			lines = append(lines, fmt.Sprintf(kind.format, count))
 		}
 	}
 	return lines

@@ -25,6 +25,7 @@ func toolServerColumns() []column[result.ToolServer] {
 		{"roles", func(s row) string { return list(s.Roles) }},
 		{"agents", func(s row) string { return list(s.Agents) }},
 		{"exposure_path", func(s row) string { return s.Exposure.Widest() }},
+		{"unknown_doors", func(s row) string { return strconv.FormatBool(s.Exposure.HasUnknown()) }},
 		{"may_be_administrator", func(s row) string { return strconv.FormatBool(s.BlastRadius.MayBeAdministrator) }},
 	}, ofServer(briefColumns))
 }

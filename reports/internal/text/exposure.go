@@ -11,16 +11,13 @@ import (
 // exposed names, for each level from the most open, the agents that outsiders can drive, and the way into the worst.
 func (p printer) exposed(report *result.Report, names map[string]string) {
 	var open []*result.Agent
-	unknown := 0
+	unknown := report.CountWhere(func(a *result.Agent) bool { return a.Exposure.HasUnknown() })
 	for a := range report.Scored() {
 		if a.Exposure.Level.AtLeast(result.ExposedToNamed) {
 			open = append(open, a)
 		}
-		if a.Exposure.HasUnknown() {
-			unknown++
-		}
 	}
-	if len(open)+unknown == 0 {
+	if len(open) == 0 && unknown == "" {
 		return
 	}
 	slices.SortStableFunc(open, func(a, b *result.Agent) int { return b.BlastRadius.Score - a.BlastRadius.Score })
@@ -38,7 +35,7 @@ func (p printer) exposed(report *result.Report, names map[string]string) {
 			p.Paragraph(4, worst.Exposure.Widest(), display.Faint)
 		}
 	}
-	if unknown > 0 {
-		p.Paragraph(2, "Doors that were not read may lead to "+display.Count(unknown, "agent")+": see 'crawler who-can-reach AGENT'.", display.Plain)
+	if unknown != "" {
+		p.Paragraph(2, "Doors that were not read may lead to "+unknown+": see 'crawler who-can-reach AGENT'.", display.Plain)
 	}
 }
