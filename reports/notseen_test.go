@@ -2,6 +2,7 @@ package reports_test
 
 import (
 	"bytes"
+	"strings"
 	"testing"
 
 	"agentcrawler/internal/model/result"
@@ -76,4 +77,26 @@ func TestWhatWasNotSeenOfAToolServerCounts(t *testing.T) {
 	}
 	bom := bytes.Join(bytes.Fields(render(t, reports.CycloneDX, report, result.Past{}, "")), nil)
 	mustContain(t, bom, `"ref":"mcp","dependsOn":["framework:fastmcp"]`, `"aggregate":"unknown","dependencies":["`+report.Agents[0].ARN+`","mcp"]`)
+}
+
+func TestAnAccountIsUnreadOnlyIfNoRegionOfItWasListed(t *testing.T) {
+	for name, c := range map[string]struct {
+		account result.Account
+		gap     snapshot.Collector
+		want    string
+	}{
+		"its regions could not be listed": {result.Account{ID: "444455556666", Regions: []string{"us-east-1"}}, snapshot.CollectorAccount, "2 accounts,"},
+		"every listing was denied":        {result.Account{ID: "444455556666"}, snapshot.CollectorLambda, "1 of 2 accounts read,"},
+		"as the first release stored it":  {result.Account{ID: "777788889999"}, snapshot.CollectorAccount, "2 of 3 accounts read,"},
+	} {
+		report := quietScan()
+		report.Scan.Accounts = append(report.Scan.Accounts, c.account)
+		report.Gaps = []snapshot.Gap{{Account: "444455556666", Collector: c.gap}}
+		for _, format := range []string{reports.Text, reports.HTML} {
+			mustContain(t, render(t, format, report, result.Past{}, ""), c.want)
+		}
+		if said := report.DescribeGaps(); strings.Contains(said, "could not read") != strings.Contains(c.want, "read") {
+			t.Errorf("%s: %s", name, said)
+		}
+	}
 }

@@ -25,9 +25,7 @@ func TestHTMLSaysThatAnAcceptedAccountWasNotRead(t *testing.T) {
 		"No change among the agents that were read": whole,
 	} {
 		report := scan.Evaluate(simtest.Collect(t, simtest.Serve(world), cfg), previous, cfg).Report
-		if len(report.Scan.Accounts) != 2 || report.Scan.AccountsRead() != map[bool]int{true: 1, false: 2}[previous.Report == nil] {
-			t.Errorf("accounts: %+v", report.Scan.Accounts)
-		}
+		mustContain(t, render(t, reports.Text, report, result.Past{}, ""), "1 of 2 accounts read")
 		page := render(t, reports.HTML, report, result.Past{}, "")
 		mustContain(t, page, want, "Partial scan", "1 of 2 accounts read", "Accepted because: it is being closed")
 		if bytes.Contains(page, []byte("Complete scan")) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"agentcrawler/internal/lib/display"
+	"agentcrawler/internal/lib/lists"
 	"agentcrawler/internal/model/snapshot"
 )
 
@@ -44,14 +45,10 @@ func (r *Report) DescribeGaps() string {
 	if len(r.Gaps) == 0 {
 		return ""
 	}
-	var unread []string
 	accepted := 0
 	for _, gap := range r.Gaps {
 		if gap.Accepted {
 			accepted++
-		}
-		if gap.Collector == snapshot.CollectorAccount && gap.Account != "" && gap.Region == "" {
-			unread = append(unread, gap.Account)
 		}
 	}
 	text := display.Count(len(r.Gaps), "gap")
@@ -60,11 +57,34 @@ func (r *Report) DescribeGaps() string {
 	} else if accepted > 0 {
 		text += " (" + display.Number(accepted) + " accepted)"
 	}
-	slices.Sort(unread)
-	if unread = slices.Compact(unread); len(unread) > 0 {
+	if _, unread := r.AccountsRead(); len(unread) > 0 {
 		text += ", and could not read " + display.Plural(len(unread), "account") + " " + display.Some(unread, named)
 	}
 	return text
+}
+
+// AccountsRead parts the ids of the accounts. One is unread if it has a gap and nothing was listed in any region of it,
+// whatever an earlier scan found there.
+func (r *Report) AccountsRead() (read, unread []string) {
+	hasGap := map[string]bool{}
+	for _, gap := range r.Gaps {
+		hasGap[gap.Account] = true
+	}
+	known := map[string]bool{"": true}
+	for _, a := range r.Scan.Accounts {
+		if known[a.ID] = true; hasGap[a.ID] && len(a.Regions) == 0 {
+			unread = append(unread, a.ID)
+		} else {
+			read = append(read, a.ID)
+		}
+	}
+	// A scan of the first release has only the gap of an account that it never entered.
+	for _, gap := range r.Gaps {
+		if gap.Collector == snapshot.CollectorAccount && !known[gap.Account] {
+			unread = append(unread, gap.Account)
+		}
+	}
+	return read, lists.Set(unread)
 }
 
 // WithCodeNotes returns the agents and tool servers that have any.

@@ -5,7 +5,6 @@ package result
 import (
 	"time"
 
-	"agentcrawler/internal/lib/lists"
 	"agentcrawler/internal/model/finding"
 	"agentcrawler/internal/model/snapshot"
 )
@@ -62,11 +61,6 @@ type Scan struct {
 	OnlyOwners []string `json:"only_owners,omitempty"`
 	// NotGranted is nil, and absent from the JSON, in a scan of a release that had no optional reads.
 	NotGranted []snapshot.NotGranted `json:"not_granted,omitzero"`
-}
-
-// AccountsRead counts those that this scan or an earlier one could enter.
-func (s *Scan) AccountsRead() int {
-	return len(lists.Where(s.Accounts, func(a Account) bool { return !a.NeverRead }))
 }
 
 // Account is the coverage of one account.

@@ -66,16 +66,14 @@ func (d *document) limits() g.Node {
 }
 
 func (d *document) coverageTable() g.Node {
-	// Those that were not read come first, so that a cut list has them.
-	accounts := firstOf(slices.Concat(d.Coverage.Unread, lists.Where(d.Coverage.Accounts, func(a account) bool { return !a.unread() })),
-		listedAccounts)
+	accounts := firstOf(d.Coverage.Accounts, listedAccounts)
 	titles := g.Group{columns("Account", "Read", "Regions", "Service control policies"), column("th.num", "Agents")}
 	return g.Group{scrolling("div.scroll.tall", "Accounts covered", titles, g.Map(accounts.Items, func(a account) g.Node {
 		agents, read := display.Number(a.Agents), text(a.howRead(&d.Scan))
 		if a.NeverRead {
 			a.SCPs = ""
 		}
-		if a.unread() {
+		if a.Unread {
 			read = el("span.exposed", read)
 			if a.Agents == 0 {
 				agents = "unknown"

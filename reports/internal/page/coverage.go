@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"agentcrawler/internal/lib/display"
-	"agentcrawler/internal/lib/lists"
 	"agentcrawler/internal/model/result"
 	"agentcrawler/internal/model/snapshot"
 	"agentcrawler/reports/internal/view"
@@ -16,8 +15,8 @@ const gapsPerGroup = 20
 
 // coverage is what was read and what was not.
 type coverage struct {
-	Accounts []account
-	Unread   []account
+	Accounts []account // those that were not read come first, so that a cut list has them
+	Unread   []string
 	Gaps     []gapGroup
 	Unknowns []string
 }
@@ -25,6 +24,7 @@ type coverage struct {
 type account struct {
 	result.Account
 	Agents, Gaps int
+	Unread       bool
 }
 
 type gapGroup struct {
@@ -41,24 +41,27 @@ func newCoverage(report *result.Report) coverage {
 		gaps[gap.Account]++
 	}
 	c := coverage{Unknowns: unknowns(report)}
+	_, c.Unread = report.AccountsRead()
+	var read []account
 	for _, a := range report.Scan.Accounts {
-		c.Accounts = append(c.Accounts, account{a, agents[a.ID], gaps[a.ID]})
+		if _, unread := slices.BinarySearch(c.Unread, a.ID); unread {
+			c.Accounts = append(c.Accounts, account{a, agents[a.ID], gaps[a.ID], true})
+		} else {
+			read = append(read, account{a, agents[a.ID], gaps[a.ID], false})
+		}
 	}
-	c.Unread = lists.Where(c.Accounts, account.unread)
+	c.Accounts = append(c.Accounts, read...)
 	for _, group := range view.GroupGaps(report.Gaps) {
 		c.Gaps = append(c.Gaps, gapGroup{group, firstOf(group.Gaps, gapsPerGroup)})
 	}
 	return c
 }
 
-// unread reports whether nothing could be listed in any region.
-func (a account) unread() bool { return len(a.Regions) == 0 && a.Gaps > 0 }
-
 func (a account) howRead(scan *result.Scan) string {
 	switch {
-	case a.unread() && a.Agents > 0:
+	case a.Unread && a.Agents > 0:
 		return "Not read: its agents are as an earlier scan found them"
-	case a.unread():
+	case a.Unread:
 		return "Not read: its agents are unknown"
 	case a.Gaps > 0:
 		return "In part: " + display.Count(a.Gaps, "gap")

@@ -7,17 +7,15 @@ import (
 
 	"agentcrawler/internal/lib/arn"
 	"agentcrawler/internal/lib/display"
+	"agentcrawler/internal/lib/lists"
 	"agentcrawler/internal/model/result"
 	"agentcrawler/reports/internal/view"
 )
 
 func (d *document) overviewSection() g.Node {
-	status, accounts, tiles := text(completeness(d.Report)), display.Count(len(d.Coverage.Accounts), "account"), "div.tiles"
+	status, tiles := text(completeness(d.Report)), "div.tiles"
 	if len(d.Gaps) > 0 {
 		status = link("a.flag", "gaps", completeness(d.Report))
-	}
-	if unread := len(d.Coverage.Unread); unread > 0 {
-		accounts = display.Number(len(d.Coverage.Accounts)-unread) + " of " + accounts + " read"
 	}
 	if len(d.Agents) > 99 {
 		tiles += ".large"
@@ -28,7 +26,7 @@ func (d *document) overviewSection() g.Node {
 		el("p.byline",
 			el("span", text("Scanned "),
 				el("time", attrs("datetime", display.Timestamp(d.Scan.StartedAt)), text(display.Moment(d.Scan.StartedAt)))),
-			say("span", accounts, ", ", display.Count(len(view.Regions(&d.Scan)), "region")),
+			say("span", view.Extent(d.Report)),
 			g.If(len(d.ToolServers) > 0, el("span.fleet-wide", link("a", "tool-servers", display.Count(len(d.ToolServers), "tool server")))),
 			el("span.fleet-wide", link("a", "findings", display.Count(d.Findings.Total, "finding"))),
 			el("span", status)),
@@ -216,10 +214,7 @@ func (d *document) noChanges() g.Node {
 func (d *document) unseen() g.Node {
 	c := &d.Coverage
 	groups := firstOf(c.Gaps, glanceItems-min(len(c.Unread), 1))
-	var unread []string
-	for _, a := range c.Unread {
-		unread = append(unread, d.accounts.full(a.ID))
-	}
+	unread := lists.Map(c.Unread, d.accounts.full)
 	gaps := g.Map(groups.Items, func(group gapGroup) g.Node {
 		count := display.Count(len(group.Gaps), "gap")
 		if where := group.Where(); where != "" {

@@ -28,7 +28,7 @@ func Report(out *display.Printer, report *result.Report) {
 	p := printer{out}
 	names := distinctNames(report)
 	p.Line(display.Bold.Of(strings.TrimSpace("Scan "+report.Scan.ID)),
-		display.Plain.Of(", "+display.Moment(report.Scan.StartedAt)+", "+coverage(&report.Scan)))
+		display.Plain.Of(", "+display.Moment(report.Scan.StartedAt)+", "+view.Extent(report)))
 	if part := view.Part(&report.Scan); part != "" {
 		p.Paragraph(0, part+".", display.Yellow)
 	}
@@ -95,14 +95,6 @@ func (p printer) codeNotes(agents []*result.Agent, names map[string]string) {
 		p.Paragraph(2, names[a.ARN]+": "+strings.Join(a.CodeNotes, "; "), display.Plain)
 	}
 	p.More(2, len(agents)-shownMessages, "the column code_notes of --format csv")
-}
-
-func coverage(scan *result.Scan) string {
-	accounts := display.Count(len(scan.Accounts), "account")
-	if read := scan.AccountsRead(); read < len(scan.Accounts) {
-		accounts = display.Number(read) + " of " + accounts
-	}
-	return accounts + ", " + display.Count(len(view.Regions(scan)), "region")
 }
 
 func (p printer) reasons(report *result.Report, names map[string]string) {

@@ -61,7 +61,8 @@ func NameFirstSeen(report *result.Report) string {
 
 // Summary is the sentence that sums a scan up.
 func Summary(report *result.Report) string {
-	sentence := "No agents found in " + display.Count(report.Scan.AccountsRead(), "account")
+	read, _ := report.AccountsRead()
+	sentence := "No agents found in " + display.Count(len(read), "account")
 	if len(report.Agents) > 0 {
 		counts, _ := report.CountBands()
 		var bands []string
@@ -101,6 +102,16 @@ func Summary(report *result.Report) string {
 		sentence += ". " + part
 	}
 	return sentence + "."
+}
+
+// Extent gives "1 of 2 accounts read, 3 regions".
+func Extent(report *result.Report) string {
+	read, unread := report.AccountsRead()
+	accounts := display.Count(len(read)+len(unread), "account")
+	if len(unread) > 0 {
+		accounts = display.Number(len(read)) + " of " + accounts + " read"
+	}
+	return accounts + ", " + display.Count(len(Regions(&report.Scan)), "region")
 }
 
 // Regions lists the regions that the scan covered in any account.
