@@ -2,7 +2,6 @@
 package exceptions
 
 import (
-	"iter"
 	"slices"
 	"time"
 
@@ -35,12 +34,12 @@ func Apply(report, previous *result.Report, granted []config.Exception) {
 			if !glob.Selects(grant.Agent, agent.Names()...) {
 				continue
 			}
-			findings := matching(grant, agent.Findings)
+			findings, covers := e.Covers(agent)
 			own := e
-			if own.Status == result.ExceptionActive && (expanded[agent.ARN] && (grant.Finding == "" || findings != nil) || ended(agent)) {
+			if own.Status == result.ExceptionActive && (expanded[agent.ARN] && covers || ended(agent)) {
 				own.Status, outgrownBy = result.ExceptionOutgrown, append(outgrownBy, agent.ARN)
 			}
-			if grant.Finding != "" && findings == nil {
+			if !covers {
 				continue
 			}
 			cover(findings, own.Status)
@@ -49,7 +48,7 @@ func Apply(report, previous *result.Report, granted []config.Exception) {
 			}
 			statuses = append(statuses, own.Status)
 		}
-		if findings := matching(grant, (&result.Agent{Cards: report.UnlinkedCards}).Findings); glob.Selects(grant.Agent, "") && findings != nil {
+		if findings, _ := e.Covers(&result.Agent{Cards: report.UnlinkedCards}); findings != nil {
 			cover(findings, e.Status)
 			statuses = append(statuses, e.Status)
 		}
@@ -95,21 +94,12 @@ func cover(findings []*finding.Finding, status result.ExceptionStatus) {
 	}
 }
 
-func matching(grant config.Exception, findings iter.Seq[*finding.Finding]) []*finding.Finding {
-	var matched []*finding.Finding
-	for f := range findings {
-		if f.IsNamed(grant.Finding) {
-			matched = append(matched, f)
-		}
-	}
-	return matched
-}
-
 // Except marks the findings about a file that an exception in force names by id, or by rule and subject.
 func Except(findings []finding.Finding, subject string, granted []config.Exception, now time.Time) {
 	for _, grant := range granted {
-		if grant.InForce(now) && glob.Selects(grant.Agent, subject) {
-			cover(matching(grant, (&result.Agent{Posture: findings}).Findings), result.ExceptionActive)
+		if e := (result.Exception{Agent: grant.Agent, Finding: grant.Finding}); grant.InForce(now) {
+			named, _ := e.Covers(&result.Agent{Name: subject, ARN: subject, Posture: findings})
+			cover(named, result.ExceptionActive)
 		}
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"agentcrawler/internal/lib/display"
-	"agentcrawler/internal/lib/glob"
 	"agentcrawler/internal/model/finding"
 	"agentcrawler/internal/model/result"
 )
@@ -128,16 +127,8 @@ func (p *Part) cutException(e *result.Exception, report *result.Report) bool {
 		}
 	}
 	for agent := range report.Scored() {
-		if !p.Has(agent.ARN) || !glob.Selects(e.Agent, agent.Names()...) {
-			continue
-		}
-		if e.Finding == "" {
+		if _, covers := e.Covers(agent); covers && p.Has(agent.ARN) {
 			return true
-		}
-		for f := range agent.Findings {
-			if f.IsNamed(e.Finding) {
-				return true
-			}
 		}
 	}
 	return p.names[e.Agent] && !slices.Contains(p.others, e.Agent)

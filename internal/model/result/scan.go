@@ -73,29 +73,6 @@ type Account struct {
 	NeverRead bool `json:"never_read,omitempty"`
 }
 
-// Exception is an accepted risk, as it stood on the scan's date.
-type Exception struct {
-	Agent    string          `json:"agent,omitempty"`
-	Finding  string          `json:"finding,omitempty"`
-	Reason   string          `json:"reason"`
-	Approver string          `json:"approver"`
-	Expires  time.Time       `json:"expires"`
-	Status   ExceptionStatus `json:"status"`
-	// OutgrownBy holds, in Report.Exceptions, the ARNs of the agents for which it has ended.
-	OutgrownBy []string `json:"outgrown_by,omitempty"`
-}
-
-// ExceptionStatus says whether an exception applies.
-type ExceptionStatus string
-
-// The statuses.
-const (
-	ExceptionActive   ExceptionStatus = "active"
-	ExceptionExpired  ExceptionStatus = "expired"
-	ExceptionOutgrown ExceptionStatus = "outgrown" // the agent expanded after it was granted
-	ExceptionUnused   ExceptionStatus = "unused"   // it matches nothing
-)
-
 // Summary is one stored scan in brief, for history and trends.
 type Summary struct {
 	ID        string                   `json:"id"`

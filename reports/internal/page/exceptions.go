@@ -3,7 +3,7 @@ package page
 import (
 	"slices"
 
-	"agentcrawler/internal/lib/glob"
+	"agentcrawler/internal/model/finding"
 	"agentcrawler/internal/model/result"
 	"agentcrawler/reports/internal/view"
 )
@@ -25,33 +25,24 @@ type covered struct {
 func newExceptions(report *result.Report) part[exception] {
 	listed := firstOf(report.Exceptions, listedItems)
 	exceptions := part[exception]{More: listed.More}
-	if len(listed.Items) == 0 {
-		return exceptions
-	}
-	findings := view.Findings(report)
-	for a := range report.Scored() {
-		findings = append(findings, view.Finding{Agent: a})
-	}
 	for _, e := range listed.Items {
 		var all []covered
-		for _, f := range findings {
-			if applies(e, f) {
-				all = append(all, covered{f, f.Agent != nil && slices.Contains(e.OutgrownBy, f.Agent.ARN)})
+		for a := range report.Scored() {
+			named, covers := e.Covers(a)
+			if covers && named == nil {
+				named = []*finding.Finding{nil}
+			}
+			for _, f := range named {
+				all = append(all, covered{view.Finding{Agent: a, Finding: f}, slices.Contains(e.OutgrownBy, a.ARN)})
+			}
+		}
+		for i := range report.UnlinkedCards {
+			named, _ := e.Covers(&result.Agent{Cards: report.UnlinkedCards[i : i+1]})
+			for _, f := range named {
+				all = append(all, covered{Finding: view.Finding{Card: &report.UnlinkedCards[i], Finding: f}})
 			}
 		}
 		exceptions.Items = append(exceptions.Items, exception{e, firstOf(all, coveredPerException)})
 	}
 	return exceptions
-}
-
-func applies(e result.Exception, f view.Finding) bool {
-	switch {
-	case f.Finding == nil:
-		return e.Finding == "" && glob.Selects(e.Agent, f.Agent.Names()...)
-	case e.Finding == "" || !f.IsNamed(e.Finding):
-		return false
-	case f.Agent == nil:
-		return glob.Selects(e.Agent, "")
-	}
-	return glob.Selects(e.Agent, f.Agent.Names()...)
 }
