@@ -200,7 +200,7 @@ func (a *assessment) listPossible(b *result.BlastRadius, rows []*row, raises boo
 	for _, r := range rows {
 		if a.worst.has(r) && !a.sure.has(r) {
 			e := a.worst.claims[r][0].evidence(r)
-			e.Summary = "a possible path: " + e.Summary
+			e.Summary, e.Administrator = "a possible path: "+e.Summary, r == administers
 			// An administrator is the worst row of two dimensions.
 			if !slices.ContainsFunc(b.Unknowns, func(listed result.Evidence) bool { return listed.Summary == e.Summary }) {
 				b.Unknowns = append(b.Unknowns, e)

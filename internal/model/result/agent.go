@@ -139,6 +139,8 @@ type Evidence struct {
 	ClassedBy string   `json:"classed_by,omitempty"`
 	Guessed   bool     `json:"guessed,omitempty"` // the class, or the action's effect, is a guess from a name
 	Path      []string `json:"path,omitempty"`    // from the agent to the role, such as "tool refund"
+	// Administrator marks, among the unknowns, the possible path to an administrator.
+	Administrator bool `json:"administrator,omitempty"`
 }
 
 // Edge is one arrow of the graph from an agent through its tools and roles to data.

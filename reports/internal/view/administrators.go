@@ -40,9 +40,8 @@ func NamePossibleAdministrators(report *result.Report) string {
 
 // PathToAdministrator returns the possible path of one of them, from its role on.
 func PathToAdministrator(a *result.Agent) string {
-	const administers = 30 // no other row is worth as much
 	for _, e := range a.BlastRadius.Unknowns {
-		if e.Points == administers && len(e.Path) > 1 {
+		if e.Administrator && len(e.Path) > 1 {
 			return strings.Join(e.Path[1:], " > ")
 		}
 	}
