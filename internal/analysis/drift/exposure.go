@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"agentcrawler/internal/checks/posture"
+	"agentcrawler/internal/checks/exposure"
 	"agentcrawler/internal/model/finding"
 	"agentcrawler/internal/model/result"
 	"agentcrawler/internal/model/snapshot"
@@ -46,10 +46,10 @@ func (ch *change) exposure() {
 	default:
 		return
 	}
-	if widest > posture.OpenToAccount {
+	if widest > exposure.OpenToAccount {
 		d.Alert, d.Severity, d.Cause = true, finding.Medium, opened[0]
 	}
-	if widest >= posture.OpenToSignedIn || is.Rank() > was.Rank() && is.AtLeast(result.ExposedToSignUp) {
+	if widest >= exposure.OpenToSignedIn || is.Rank() > was.Rank() && is.AtLeast(result.ExposedToSignUp) {
 		d.Severity = finding.High
 	}
 }
@@ -70,18 +70,18 @@ func (ch *change) keepPathInAlert() {
 }
 
 // entryPoints describes those that came and went, and says how open the widest is that admits more than before.
-func (ch *change) entryPoints() (opened, closed []string, widest posture.Openness) {
-	var was []posture.EntryPoint
+func (ch *change) entryPoints() (opened, closed []string, widest exposure.Openness) {
+	var was []exposure.EntryPoint
 	if ch.was != nil {
-		was = posture.EntryPoints(ch.was.world(), ch.was.Reach)
+		was = exposure.EntryPoints(ch.was.world(), ch.was.Reach)
 	}
-	is := posture.EntryPoints(ch.is.world(), ch.is.Reach)
+	is := exposure.EntryPoints(ch.is.world(), ch.is.Reach)
 	for _, entryPoint := range is {
-		if slices.Contains(was, entryPoint) || ch.was == nil && entryPoint.Openness < posture.OpenToAll {
+		if slices.Contains(was, entryPoint) || ch.was == nil && entryPoint.Openness < exposure.OpenToAll {
 			continue
 		}
 		opened = append(opened, entryPoint.Name+" "+entryPoint.Admits)
-		if !slices.ContainsFunc(was, func(old posture.EntryPoint) bool {
+		if !slices.ContainsFunc(was, func(old exposure.EntryPoint) bool {
 			return old.Name == entryPoint.Name && old.Openness > entryPoint.Openness
 		}) {
 			widest = max(widest, entryPoint.Openness)

@@ -7,6 +7,7 @@ import (
 
 	"agentcrawler/internal/lib/arn"
 	"agentcrawler/internal/model/snapshot"
+	"agentcrawler/internal/permissions/access"
 	"agentcrawler/internal/permissions/iam"
 )
 
@@ -17,6 +18,14 @@ type guard struct {
 	actions  []string
 	resource string
 	viaURL   bool // the request comes through a function URL that asks for no signature
+}
+
+// urlGuard is that of a function's URL. policy is the function's own, which serves unless the URL is an alias's.
+func urlGuard(w *access.World, f *snapshot.Function, policy string, url snapshot.FunctionURL) *guard {
+	return &guard{
+		policy: w.Parse(cmp.Or(url.Policy, policy)), owner: f.Account, resource: cmp.Or(url.Function, f.ARN),
+		actions: []string{"lambda:InvokeFunctionUrl"}, viaURL: url.Authorizer == snapshot.AuthNone,
+	}
 }
 
 // trigger is an AWS service that a policy lets in on behalf of a source. Either may be unnamed.
@@ -110,7 +119,7 @@ func (m *Map) callers(g *guard) (ways []Way, triggers []trigger) {
 		ways = append(ways, w)
 	}
 	for s := range g.grants {
-		ways = append(ways, m.namedBy(s, g.owner)...)
+		ways = append(ways, namedBy(m.world, s, g.owner)...)
 		services := s.Principals.Services
 		if s.Principals.Any && len(s.Required("aws:sourcearn")) > 0 {
 			services = []string{""}
@@ -143,9 +152,12 @@ const anySource = "*"
 var sameAccountOnly = map[string]bool{"elasticloadbalancing": true, "ses": true}
 
 // namedBy returns a way for each account or organization that a statement admits, other than the owner's own.
-func (m *Map) namedBy(s *iam.Statement, owner string) (ways []Way) {
+func namedBy(world *access.World, s *iam.Statement, owner string) (ways []Way) {
 	var principals []string
-	own := m.organization(owner)
+	own, ownKnown := "", false
+	if a := world.Account(owner); a != nil {
+		own, ownKnown = a.OrganizationID, a.OrganizationID != "" || a.SCPStatus == snapshot.Standalone
+	}
 	organizations := s.Required("aws:principalorgid", "aws:principalorgpaths", "aws:sourceorgid", "aws:sourceorgpaths")
 	for i, path := range organizations {
 		organizations[i], _, _ = strings.Cut(path, "/")
@@ -157,7 +169,7 @@ func (m *Map) namedBy(s *iam.Statement, owner string) (ways []Way) {
 		principals = slices.Concat(principals,
 			s.Required("aws:principalaccount", "aws:principalarn", "aws:sourceaccount", "aws:sourceowner", "aws:sourcearn"))
 		for _, id := range organizations {
-			if id != own && len(principals) == 0 && m.organizationKnown(owner) {
+			if id != own && len(principals) == 0 && ownKnown {
 				ways = append(ways, way(named, "organization "+id))
 			}
 		}
@@ -167,9 +179,9 @@ func (m *Map) namedBy(s *iam.Statement, owner string) (ways []Way) {
 	}
 	for _, principal := range principals {
 		id := cmp.Or(arn.Account(principal), principal)
-		if isAccountID(id) && !m.world.SameOrganization(owner, id) {
+		if isAccountID(id) && !world.SameOrganization(owner, id) {
 			w := way(named, "account "+id)
-			if own != "" && m.world.Account(id) == nil {
+			if own != "" && world.Account(id) == nil {
 				w.Note = "that account was not scanned, so it is taken to be outside the organization"
 			}
 			ways = append(ways, w)
@@ -180,16 +192,4 @@ func (m *Map) namedBy(s *iam.Statement, owner string) (ways []Way) {
 
 func isAccountID(text string) bool {
 	return len(text) == len(strangerAccount) && strings.Trim(text, "0123456789") == ""
-}
-
-func (m *Map) organization(accountID string) string {
-	if a := m.world.Account(accountID); a != nil {
-		return a.OrganizationID
-	}
-	return ""
-}
-
-func (m *Map) organizationKnown(accountID string) bool {
-	a := m.world.Account(accountID)
-	return a != nil && (a.OrganizationID != "" || a.SCPStatus == snapshot.Standalone)
 }

@@ -103,7 +103,7 @@ func (m *Map) addAPIRoute(door *snapshot.Door, route snapshot.Route) {
 	switch {
 	case route.Authorizer == snapshot.AuthIAM:
 		for s := range g.grants {
-			ways = append(ways, m.namedBy(s, door.Account)...)
+			ways = append(ways, namedBy(m.world, s, door.Account)...)
 		}
 	case route.Authorizer == snapshot.AuthCustom: // the authorizer's own Allow is enough
 	case !open:

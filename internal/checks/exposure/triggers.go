@@ -34,11 +34,7 @@ func (m *Map) addFunctions() {
 		}
 		m.addPolicy(n, meta, policy, invokesFunction, f.ARN)
 		for _, url := range urls {
-			g := &guard{
-				policy: m.world.Parse(cmp.Or(url.Policy, policy)), owner: f.Account, resource: cmp.Or(url.Function, f.ARN),
-				actions: []string{"lambda:InvokeFunctionUrl"}, viaURL: url.Authorizer == snapshot.AuthNone,
-			}
-			ways, triggers := m.callers(g)
+			ways, triggers := m.callers(urlGuard(m.world, f, policy, url))
 			for _, w := range ways {
 				n.admit(w.then("function URL"))
 			}

@@ -1,9 +1,11 @@
 package posture
 
 import (
+	"cmp"
 	"slices"
 
 	"agentcrawler/internal/checks/capability"
+	"agentcrawler/internal/checks/exposure"
 	"agentcrawler/internal/checks/promptrisk"
 	"agentcrawler/internal/lib/arn"
 	"agentcrawler/internal/model/snapshot"
@@ -14,8 +16,8 @@ import (
 
 func unauthenticated(s *Subject) []observation {
 	var seen []observation
-	for _, entry := range EntryPoints(s.Explorer.World, s.Reach) {
-		if entry.Openness == OpenToAll {
+	for _, entry := range exposure.EntryPoints(s.Explorer.World, s.Reach) {
+		if entry.Openness == exposure.OpenToAll {
 			seen = append(seen, observation{location: entry.Name, message: entry.Name + " " + entry.Admits})
 		}
 	}
@@ -28,12 +30,13 @@ func readersThatCanWrite(s *Subject) []observation {
 		if !toolset.Own || toolset.Toolset.Executor != snapshot.ByFunction || !s.onlyReads(toolset.Toolset.Target) {
 			continue
 		}
-		f := function(s.Explorer.World, toolset.Toolset.Target)
+		w, target := s.Explorer.World, toolset.Toolset.Target
+		f := cmp.Or(w.Function(target), w.Function(arn.Unqualified(target)))
 		if f == nil {
 			continue
 		}
 		for _, role := range f.Roles {
-			if p := beyondReading(s.Explorer.World.Identity(role).Summary()); p != nil {
+			if p := beyondReading(w.Identity(role).Summary()); p != nil {
 				name := "function " + arn.Name(arn.Unqualified(f.ARN))
 				seen = append(seen, observation{
 					location: name, evidence: p.Action.Name + " on " + p.Resource(),

@@ -5,10 +5,13 @@ import (
 	"strings"
 	"testing"
 
+	"agentcrawler/internal/checks/exposure"
 	"agentcrawler/internal/checks/posture"
 	"agentcrawler/internal/checks/promptrisk"
 	"agentcrawler/internal/dev/snaptest"
+	"agentcrawler/internal/lib/lists"
 	"agentcrawler/internal/model/config"
+	"agentcrawler/internal/model/finding"
 	"agentcrawler/internal/model/snapshot"
 	"agentcrawler/internal/permissions/access"
 	"agentcrawler/internal/permissions/reach"
@@ -93,17 +96,41 @@ func TestRules(t *testing.T) {
 }
 
 func TestEntryPointsByPrincipal(t *testing.T) {
-	for principal, want := range map[string][]posture.EntryPoint{
+	for principal, want := range map[string][]exposure.EntryPoint{
 		"bedrock.amazonaws.com": nil,
 		snaptest.Account:        nil,
-		"444455556666":          {{Name: "function f", Admits: "admits account 444455556666", Openness: posture.OpenToNamed}},
-		"*":                     {{Name: "function f", Admits: "can be invoked by anyone, from any AWS account", Openness: posture.OpenToAll}},
+		"444455556666":          {{Name: "function f", Admits: "admits account 444455556666", Openness: exposure.OpenToNamed}},
+		"*":                     {{Name: "function f", Admits: "can be invoked by anyone, from any AWS account", Openness: exposure.OpenToAll}},
 	} {
 		s := subject("", func(_ *snaptest.Builder, _ *snapshot.Version, f *snapshot.Function) {
 			f.Policy = snaptest.Policy(snaptest.Allow("lambda:InvokeFunction", f.ARN).For(principal))
 		})
-		if got := posture.EntryPoints(s.Explorer.World, s.Reach); !slices.Equal(got, want) {
+		if got := exposure.EntryPoints(s.Explorer.World, s.Reach); !slices.Equal(got, want) {
 			t.Errorf("%s: %v, want %v", principal, got, want)
+		}
+	}
+}
+
+func TestEntryPointsByCondition(t *testing.T) {
+	const open, some = "can be called with no authentication", "admits anyone who meets its policy's conditions"
+	for condition, want := range map[string]string{
+		`"Bool": {"aws:SecureTransport": "true"}`:                   open,
+		`"IpAddress": {"aws:SourceIp": "0.0.0.0/0"}`:                open,
+		`"NotIpAddress": {"aws:SourceIp": "203.0.113.0/24"}`:        open,
+		`"IpAddress": {"aws:SourceIp": "203.0.113.0/24"}`:           some,
+		`"StringEquals": {"aws:Referer": "shop"}`:                   some,
+		`"StringEquals": {"lambda:FunctionUrlAuthType": "AWS_IAM"}`: "",
+		`"StringEquals": {"aws:PrincipalAccount": "444455556666"}`:  "admits account 444455556666",
+	} {
+		s := subject("", func(_ *snaptest.Builder, _ *snapshot.Version, f *snapshot.Function) {
+			f.URLs = []snapshot.FunctionURL{{Authorizer: snapshot.AuthNone}}
+			f.Policy = `{"Statement": {"Effect": "Allow", "Principal": "*", "Action": "lambda:InvokeFunctionUrl", "Resource": "*",
+				"Condition": {` + condition + `}}}`
+		})
+		got := lists.Map(exposure.EntryPoints(s.Explorer.World, s.Reach), func(e exposure.EntryPoint) string { return e.Admits })
+		found := slices.ContainsFunc(posture.Check(s), func(f finding.Finding) bool { return f.Rule == "PS01" })
+		if strings.Join(got, "; ") != want || found != (want == open) {
+			t.Errorf("%s: %q, PS01 %t; want %q", condition, got, found, want)
 		}
 	}
 }

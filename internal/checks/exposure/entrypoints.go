@@ -1,9 +1,8 @@
-package posture
+package exposure
 
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"agentcrawler/internal/lib/arn"
 	"agentcrawler/internal/model/snapshot"
@@ -48,15 +47,24 @@ func EntryPoints(w *access.World, r *reach.Reach) []EntryPoint {
 	for _, version := range r.Agent.Versions {
 		guarded(r.Root.Kind+" "+r.Agent.Name, version.Authorizer)
 	}
-	if r.Agent.TakesIAM() {
-		entries = append(entries, otherAccounts(w, r.Root.Kind+" "+r.Agent.Name, r.Agent.Account, r.Agent.Policy)...)
-	}
-	for _, g := range r.Gateways {
-		if g.Own {
-			guarded("gateway "+g.Gateway.Name, g.Gateway.Authorizer)
+	byPolicy := func(name string, g *guard) {
+		if g.admits(iam.Anonymous) == iam.Allowed {
+			guarded(name, snapshot.AuthAuthenticateOnly)
 		}
-		if g.Own && g.Gateway.Authorizer != snapshot.AuthJWT {
-			entries = append(entries, otherAccounts(w, "gateway "+g.Gateway.Name, g.Gateway.Account, g.Gateway.Policy)...)
+		entries = append(entries, g.outsiders(w, name)...)
+	}
+	if r.Agent.TakesIAM() {
+		byPolicy(r.Root.Kind+" "+r.Agent.Name, &guard{
+			policy: w.Parse(r.Agent.Policy), owner: r.Agent.Account, actions: invokesRuntime, resource: cmp.Or(r.Agent.Runtime, r.Agent.ARN),
+		})
+	}
+	for _, reached := range r.Gateways {
+		g := reached.Gateway
+		if reached.Own {
+			guarded("gateway "+g.Name, g.Authorizer)
+		}
+		if reached.Own && g.Authorizer != snapshot.AuthJWT {
+			byPolicy("gateway "+g.Name, &guard{policy: w.Parse(g.Policy), owner: g.Account, actions: invokesGateway, resource: g.ARN})
 		}
 	}
 	if r.Agent.Kind.Info().IsFunction {
@@ -71,10 +79,6 @@ func EntryPoints(w *access.World, r *reach.Reach) []EntryPoint {
 	return slices.Compact(entries)
 }
 
-func function(w *access.World, functionARN string) *snapshot.Function {
-	return cmp.Or(w.Function(functionARN), w.Function(arn.Unqualified(functionARN)))
-}
-
 func functionEntryPoints(w *access.World, functionARN string) []EntryPoint {
 	var entries []EntryPoint
 	name := "function " + arn.Name(arn.Unqualified(functionARN))
@@ -86,55 +90,34 @@ func functionEntryPoints(w *access.World, functionARN string) []EntryPoint {
 			if url.Authorizer != snapshot.AuthNone {
 				continue
 			}
-			switch admitsAnyone(w.Parse(cmp.Or(url.Policy, f.Policy)), "lambda:InvokeFunctionUrl", cmp.Or(url.Function, f.ARN), true) {
-			case iam.Allowed:
+			g := urlGuard(w, f, f.Policy, url)
+			if g.admits(iam.Anonymous) == iam.Allowed {
 				entries = append(entries, EntryPoint{"the URL of " + name, byAuthorizer[snapshot.AuthNone].Admits, OpenToAll})
-			case iam.Conditional:
+			} else if _, open := g.public(); open {
 				entries = append(entries, EntryPoint{"the URL of " + name, "admits anyone who meets its policy's conditions", OpenToNamed})
 			}
 		}
-		if admitsAnyone(w.Parse(f.Policy), "lambda:InvokeFunction", f.ARN, false) == iam.Allowed {
+		g := &guard{policy: w.Parse(f.Policy), owner: f.Account, actions: invokesFunction, resource: f.ARN}
+		if g.admits(iam.Anonymous) == iam.Allowed {
 			entries = append(entries, EntryPoint{name, "can be invoked by anyone, from any AWS account", OpenToAll})
 		}
-		entries = append(entries, otherAccounts(w, name, f.Account, f.Policy)...)
+		entries = append(entries, g.outsiders(w, name)...)
 	}
 	return entries
 }
 
-func admitsAnyone(policy *iam.Policy, action, functionARN string, throughURL bool) iam.Outcome {
-	if policy == nil {
-		return iam.ImplicitDeny
-	}
-	return policy.Admits(iam.Anonymous, action, functionARN, func(key string) ([]string, bool) {
-		switch {
-		case key == "lambda:functionurlauthtype" && throughURL:
-			return []string{"NONE"}, true
-		case key == "lambda:invokedviafunctionurl" && throughURL:
-			return []string{"true"}, true
-		}
-		return nil, strings.HasPrefix(key, "lambda:") || strings.HasPrefix(key, "aws:principal") ||
-			key == "aws:sourcearn" || key == "aws:sourceaccount"
-	})
-}
-
-// otherAccounts returns an entry point for each account outside the organization that a resource policy allows.
-func otherAccounts(w *access.World, name, account, document string) []EntryPoint {
-	policy := w.Parse(document)
-	if policy == nil {
+// outsiders returns an entry point for each account or organization that the policy names. Any action counts, since
+// one who may change a function has no need to call it.
+func (g *guard) outsiders(w *access.World, name string) (entries []EntryPoint) {
+	if g.policy == nil {
 		return nil
 	}
-	var entries []EntryPoint
-	for _, s := range policy.Statements {
+	for _, s := range g.policy.Statements {
 		if s.Deny {
 			continue
 		}
-		if s.Principals.Any && len(s.Conditions) == 0 && !strings.HasPrefix(name, "function ") {
-			entries = append(entries, EntryPoint{name, "admits any AWS identity", OpenToSignedIn})
-		}
-		for _, principal := range s.Principals.AWS {
-			if other := cmp.Or(arn.Account(principal), principal); !w.SameOrganization(account, other) && other != "*" {
-				entries = append(entries, EntryPoint{name, "admits account " + other, OpenToNamed})
-			}
+		for _, outsider := range namedBy(w, s, g.owner) {
+			entries = append(entries, EntryPoint{name, "admits " + outsider.Hops[0], OpenToNamed})
 		}
 	}
 	return entries
