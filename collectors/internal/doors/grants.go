@@ -12,11 +12,8 @@ import (
 
 var (
 	// callsAgent can only be for an agent or a tool server.
-	callsAgent = []string{
-		"bedrock:InvokeAgent", "bedrock:InvokeFlow", "bedrock:StartFlowExecution", "bedrock:IngestKnowledgeBaseDocuments",
-		"bedrock-agentcore:InvokeAgentRuntime", "bedrock-agentcore:InvokeAgentRuntimeForUser", "bedrock-agentcore:InvokeHarness",
-		"bedrock-agentcore:InvokeAgentRuntimeWithWebSocketStream", "bedrock-agentcore:InvokeGateway", "bedrock-agentcore:CreateEvent",
-	}
+	callsAgent = slices.Concat(iam.AgentCalls,
+		[]string{"bedrock:IngestKnowledgeBaseDocuments", "bedrock-agentcore:InvokeGateway", "bedrock-agentcore:CreateEvent"})
 	// handsOn may be, depending on what it names.
 	handsOn = []string{
 		"lambda:InvokeFunction", "lambda:InvokeFunctionUrl", "s3:PutObject", "sqs:SendMessage", "sns:Publish",

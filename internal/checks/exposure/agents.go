@@ -7,15 +7,15 @@ import (
 
 	"agentcrawler/internal/lib/arn"
 	"agentcrawler/internal/model/snapshot"
+	"agentcrawler/internal/permissions/iam"
 )
 
 var (
-	invokesRuntime = []string{
-		"bedrock-agentcore:InvokeAgentRuntime", "bedrock-agentcore:InvokeAgentRuntimeForUser",
-		"bedrock-agentcore:InvokeAgentRuntimeWithWebSocketStream", "bedrock-agentcore:InvokeAgentRuntimeCommand",
-		"bedrock-agentcore:InvokeAgentRuntimeCommandShell", "bedrock-agentcore:InvokeHarness",
-	}
+	runsCommand    = []string{"bedrock-agentcore:InvokeAgentRuntimeCommand", "bedrock-agentcore:InvokeAgentRuntimeCommandShell"}
+	invokesRuntime = slices.Concat(iam.RuntimeCalls, runsCommand)
 	invokesGateway = []string{"bedrock-agentcore:InvokeGateway"}
+	// talksToAgent fits any agent or tool server, with no URL between.
+	talksToAgent = slices.Concat(invokesFunction, []string{"lambda:InvokeAsync"}, iam.AgentCalls, invokesGateway)
 )
 
 // addAgents gives agents and tool servers the doors of their own authorizers and policies.

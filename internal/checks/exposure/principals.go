@@ -65,10 +65,8 @@ const agentCore = "bedrock-agentcore:"
 
 // onItself are the actions that give a power over the agent that they are used on, whichever of them fit its kind.
 var onItself = map[Power]string{
-	Invoke: `bedrock:InvokeAgent bedrock:InvokeFlow bedrock:StartFlowExecution lambda:InvokeFunction lambda:InvokeAsync
-		bedrock-agentcore:InvokeAgentRuntime bedrock-agentcore:InvokeAgentRuntimeForUser
-		bedrock-agentcore:InvokeAgentRuntimeWithWebSocketStream bedrock-agentcore:InvokeGateway`,
-	ActAs: `bedrock-agentcore:InvokeAgentRuntimeCommand bedrock-agentcore:InvokeAgentRuntimeCommandShell`,
+	Invoke: strings.Join(talksToAgent, " "),
+	ActAs:  strings.Join(runsCommand, " "),
 	Rewrite: `bedrock:UpdateAgent bedrock:CreateAgentActionGroup bedrock:UpdateAgentActionGroup bedrock:UpdateFlow
 		bedrock-agentcore:UpdateHarness bedrock-agentcore:UpdateAgentRuntime ` + rewritesGateway + " " + rewritesFunction,
 }

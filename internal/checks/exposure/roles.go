@@ -11,10 +11,8 @@ import (
 )
 
 var (
-	invoking = access.Actions(`lambda:InvokeFunction lambda:InvokeFunctionUrl lambda:InvokeAsync
-		bedrock:InvokeAgent bedrock:InvokeFlow bedrock:StartFlowExecution ` +
-		strings.Join(slices.Concat(invokesRuntime, invokesGateway), " "))
-	writing = access.Actions(`s3:PutObject sqs:SendMessage sns:Publish kinesis:PutRecord kinesis:PutRecords dynamodb:PutItem
+	invoking = access.Actions(strings.Join(slices.Concat(talksToAgent, runsCommand), " ") + " lambda:InvokeFunctionUrl")
+	writing  = access.Actions(`s3:PutObject sqs:SendMessage sns:Publish kinesis:PutRecord kinesis:PutRecords dynamodb:PutItem
 		dynamodb:UpdateItem bedrock:IngestKnowledgeBaseDocuments ` + strings.Join(writesMemory, " "))
 	callsAPI = access.Actions("execute-api:Invoke")
 )

@@ -19,10 +19,6 @@ var (
 		"bedrock-agentcore:GetWorkloadAccessTokenForJWT", "bedrock-agentcore:GetWorkloadAccessTokenForUserId",
 		"bedrock-agentcore:CreateEvent",
 	}
-	agentCalls = []string{
-		"bedrock:InvokeAgent", "bedrock:InvokeFlow", "bedrock-agentcore:InvokeAgentRuntime",
-		"bedrock-agentcore:InvokeAgentRuntimeForUser", "bedrock-agentcore:InvokeHarness",
-	}
 	novaAct = []string{"nova-act:InvokeActStep", "nova-act:CreateAct", "nova-act:CreateSession", "nova-act:CreateWorkflowRun"}
 
 	telling = slices.Concat(iam.ModelCalls, strongActions, novaAct)
@@ -83,7 +79,7 @@ func (r *Roles) Of(role *snapshot.Role) Role {
 	}
 	for _, action := range allowed(iam.ModelCalls, grantsByName) {
 		signal.Action = cmp.Or(signal.Action, action)
-		if slices.Contains(agentCalls, action) {
+		if slices.Contains(iam.AgentCalls, action) {
 			signal.CallsAgents = true
 		} else if !slices.Contains(strongActions, action) {
 			signal.CallsModel = true

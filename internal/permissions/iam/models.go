@@ -14,6 +14,15 @@ var ModelCalls = []string{
 	"bedrock-mantle:CreateInference", "aws-external-anthropic:CreateInference",
 }
 
+// RuntimeCalls talk to an AgentCore runtime or harness, and AgentCalls to any agent that AWS hosts.
+var (
+	RuntimeCalls = []string{
+		"bedrock-agentcore:InvokeAgentRuntime", "bedrock-agentcore:InvokeAgentRuntimeForUser",
+		"bedrock-agentcore:InvokeAgentRuntimeWithWebSocketStream", "bedrock-agentcore:InvokeHarness",
+	}
+	AgentCalls = append([]string{"bedrock:InvokeAgent", "bedrock:InvokeFlow", "bedrock:StartFlowExecution"}, RuntimeCalls...)
+)
+
 // AllowsByName reports whether the statement allows an action and names its service. "*" and NotAction do not: they
 // say nothing of what a role is for.
 func (s *Statement) AllowsByName(action string) bool {
