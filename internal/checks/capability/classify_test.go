@@ -167,3 +167,16 @@ func TestPoisonIsFoundAfterTheFirstSentence(t *testing.T) {
 		t.Error("no poison found")
 	}
 }
+
+func TestTheSameInputsNeedACapWhoeverSetsIt(t *testing.T) {
+	for other, want := range map[[2]string]bool{
+		{"currency", "string"}: true, {"order_id", "string"}: true, {"tip_amount", "string"}: false, {"fee", "number"}: false,
+	} {
+		refund := tool("refund_order", "", snapshot.ToolInput{Name: "amount", Type: "number", Maximum: new(500.0)},
+			snapshot.ToolInput{Name: other[0], Type: other[1]})
+		_, byPolicy := LimitBy(refund, func(input string) (float64, bool) { return 500, input == "amount" })
+		if bySchema := Classify(refund).Limit != nil; bySchema != want || byPolicy != want {
+			t.Errorf("beside %v: limited by its schema %t, by a policy %t; want %t", other, bySchema, byPolicy, want)
+		}
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"agentcrawler/internal/lib/amount"
+	"agentcrawler/internal/model/snapshot"
 	"agentcrawler/internal/text/words"
 )
 
@@ -14,19 +15,7 @@ func (t *reading) limit() *float64 {
 	for _, s := range t.sentences {
 		caps = append(caps, capsIn(&s, 1)...)
 	}
-	// With several amounts, such as a price and a tip, the largest says what is at stake, and each needs a cap.
-	var largest float64
-	amounts, capped := 0, 0
-	for _, p := range t.parameters {
-		if !p.isAmount() || p.Type == "object" || p.Type == "boolean" {
-			continue
-		}
-		if amounts++; len(p.caps()) > 0 {
-			capped++
-			largest = max(largest, slices.Min(p.caps()))
-		}
-	}
-	if capped > 0 && capped == amounts {
+	if largest, limited := t.largestSum((*parameter).caps); limited {
 		caps = append(caps, largest)
 	}
 	if len(caps) == 0 {
@@ -35,11 +24,50 @@ func (t *reading) limit() *float64 {
 	return new(slices.Min(caps))
 }
 
-func (p *parameter) caps() []float64 {
-	scale := 1.0
-	if p.name.Is(words.Cents) || p.classes.Is(words.Cents) {
-		scale = 0.01
+// LimitBy returns the most money that one call of a tool moves, given a cap on some of its inputs.
+func LimitBy(tool snapshot.Tool, capOn func(input string) (float64, bool)) (limit float64, limited bool) {
+	return read(tool).largestSum(func(p *parameter) []float64 {
+		if most, capped := capOn(p.Name); capped {
+			return []float64{most * p.scale()}
+		}
+		return nil
+	})
+}
+
+// largestSum needs a cap on every sum that the tool takes, such as a price and a tip, since the model can put the money
+// in any of them.
+func (t *reading) largestSum(capsOn func(*parameter) []float64) (largest float64, limited bool) {
+	for i := range t.parameters {
+		if p := &t.parameters[i]; p.isSum() {
+			caps := capsOn(p)
+			if len(caps) == 0 {
+				return 0, false
+			}
+			largest, limited = max(largest, slices.Min(caps)), true
+		}
 	}
+	return largest, limited
+}
+
+// isSum leaves out what is about money and holds no figure, such as a currency.
+func (p *parameter) isSum() bool {
+	if !p.isAmount() || p.Type == "object" || p.Type == "boolean" {
+		return false
+	}
+	isCurrency := p.Type == "string" && p.is(words.Currency)
+	return p.name.Is(words.Amount, words.Cents) || p.isNumber() || p.describedAs(words.Amount) && !isCurrency || len(p.caps()) > 0
+}
+
+// scale turns the parameter's figure into whole units of money.
+func (p *parameter) scale() float64 {
+	if p.name.Is(words.Cents) || p.classes.Is(words.Cents) {
+		return 0.01
+	}
+	return 1
+}
+
+func (p *parameter) caps() []float64 {
+	scale := p.scale()
 	var caps, choices []float64
 	if p.Maximum != nil {
 		caps = append(caps, *p.Maximum*scale)

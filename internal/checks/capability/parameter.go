@@ -71,9 +71,13 @@ func (p *parameter) describedAs(classes ...words.Class) bool {
 	return len(p.sentences) > 0 && directObject(p.sentences[0].Tokens).Has(classes...)
 }
 
+func (p *parameter) isNumber() bool {
+	return slices.Contains([]string{"integer", "number", "int", "float"}, strings.ToLower(p.Type))
+}
+
 // isFree holds for text that the model may fill as it likes.
 func (p *parameter) isFree() bool {
-	isText := !slices.Contains([]string{"integer", "number", "boolean", "int", "float", "bool"}, strings.ToLower(p.Type))
+	isText := !p.isNumber() && !slices.Contains([]string{"boolean", "bool"}, strings.ToLower(p.Type))
 	return isText && len(p.Enum) == 0 && !p.name.At(len(p.name.Tokens)-1).Is(words.Reference)
 }
 
