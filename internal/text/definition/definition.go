@@ -36,7 +36,10 @@ func Tools(text []byte) ([]snapshot.Tool, error) {
 }
 
 // Inputs lists the parameters that a JSON Schema describes. An empty text has none.
-func Inputs(jsonSchema []byte) ([]snapshot.ToolInput, error) {
+func Inputs(jsonSchema []byte) ([]snapshot.ToolInput, error) { return InputsOf("", jsonSchema) }
+
+// InputsOf is Inputs for the schema of one parameter, which comes first.
+func InputsOf(name string, jsonSchema []byte) ([]snapshot.ToolInput, error) {
 	if len(jsonSchema) == 0 {
 		return nil, nil
 	}
@@ -47,7 +50,7 @@ func Inputs(jsonSchema []byte) ([]snapshot.ToolInput, error) {
 	if !root.Absent() && !is(root, input.Object) {
 		return nil, problem(root, "a JSON Schema must be an object")
 	}
-	inputs, err := newReader().newWalk(root, field{schema: root}).run()
+	inputs, err := newReader().newWalk(root, field{name: name, schema: root}).run()
 	return MaskTool(snapshot.Tool{Parameters: inputs}).Parameters, err
 }
 

@@ -114,7 +114,7 @@ func (r *reader) agents() []snapshot.CodeAgent {
 
 // builderOf says whether a call builds an agent. Several frameworks call their class Agent, so the import decides.
 func builderOf(call *eval.Value) (*framework, *builder) {
-	callee, origin, script := call.Callee(), call.Origin(), !isPython(call.File())
+	callee, origin, script := call.Callee(), call.Origin(), !eval.IsPython(call.File())
 	if call.Of.Is(eval.Call) { // a call of the agent itself
 		return nil, nil
 	}
@@ -320,7 +320,7 @@ func (d *draft) configured() []*eval.Value {
 func (d *draft) noteUnknownOptions() {
 	unknown := d.call.Get(eval.Rest)
 	objects := options(d.call, "options body")
-	if !isPython(d.call.File()) && !d.builder.onModel {
+	if !eval.IsPython(d.call.File()) && !d.builder.onModel {
 		objects = append(objects, d.call.Arg(0).Choices()...)
 	}
 	for _, object := range objects {

@@ -12,7 +12,7 @@ import (
 // This file reads tools that are made by a framework's functions, or come from outside the program.
 
 func (d *draft) addForeign(v *eval.Value, key string) {
-	f := frameworkOf(v.Origin(), !isPython(v.File()))
+	f := frameworkOf(v.Origin(), !eval.IsPython(v.File()))
 	owner := d.built[d.ownerOf(v)]
 	switch {
 	case owner != nil && owner.builder.isServer && !slices.Contains(toolMakers, v.Callee().Name):
@@ -101,7 +101,7 @@ func (d *draft) addMade(call *eval.Value, key string) bool {
 	described := option(call, toolDescription+" metadata.description") != nil
 	isMaker := slices.Contains(toolMakers, call.Callee().Name)
 	switch {
-	case wrapped.Is(eval.Func) && isPython(wrapped.File()) && (isMaker || !isServerClient(call)):
+	case wrapped.Is(eval.Func) && eval.IsPython(wrapped.File()) && (isMaker || !isServerClient(call)):
 		tool = d.fromFunction(wrapped)
 		d.applyCalls(&tool, decoratorOf(wrapped))
 	case d.built[d.ownerOf(wrapped)] != nil:

@@ -13,9 +13,10 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"agentcrawler/internal/text/secrets"
-
 	"github.com/rogpeppe/go-internal/txtar"
+
+	"agentcrawler/internal/text/secrets"
+	"agentcrawler/internal/text/source/eval"
 )
 
 const (
@@ -116,7 +117,7 @@ func fuzz(f *testing.F, python bool, names ...string) {
 	for _, name := range cases(f) {
 		archive, _, _ := loadCase(f, name)
 		for _, file := range archive.Files {
-			if IsSource(file.Name) && isPython(file.Name) == python {
+			if IsSource(file.Name) && eval.IsPython(file.Name) == python {
 				f.Add(file.Data)
 			}
 		}

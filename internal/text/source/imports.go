@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"agentcrawler/internal/text/source/eval"
 )
 
 // maxName bounds the name of a module or file that code asks for.
@@ -34,7 +36,7 @@ func (f *files) Resolve(from, module string) string {
 		f.tooManyImports = true
 		return ""
 	case done && (found != "" || !f.inLibraries):
-	case isPython(from):
+	case eval.IsPython(from):
 		found = f.resolvePython(from, module)
 	default:
 		found = f.resolveScript(from, module)

@@ -11,11 +11,11 @@ import (
 
 	"agentcrawler/internal/lib/filetree"
 	"agentcrawler/internal/lib/input"
+	"agentcrawler/internal/text/source/eval"
 	"agentcrawler/internal/text/source/syntax"
 )
 
 var (
-	pythonExtensions = []string{".py", ".ipynb"}
 	scriptExtensions = []string{".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"}
 	dataExtensions   = []string{
 		".txt", ".md", ".prompt", ".yaml", ".yml", ".json", ".j2", ".jinja", ".jinja2", ".tmpl", ".tpl", ".xml", ".mdx",
@@ -24,11 +24,9 @@ var (
 
 func extension(name string) string { return strings.ToLower(path.Ext(name)) }
 
-func isPython(name string) bool { return slices.Contains(pythonExtensions, extension(name)) }
-
 // IsSource reports whether a file's name is that of Python, TypeScript or JavaScript source.
 func IsSource(name string) bool {
-	return isPython(name) || slices.Contains(scriptExtensions, extension(name))
+	return eval.IsPython(name) || slices.Contains(scriptExtensions, extension(name))
 }
 
 // Wanted reports whether Read may open a file of this name, so that a caller who unpacks an image can drop the others.

@@ -12,7 +12,7 @@ import (
 func (r *reader) addLoosePrompts(drafts []*draft) []*draft {
 	waiting := lists.Where(drafts, func(d *draft) bool { return d.builder.onModel && !d.hasPrompt() })
 	for _, call := range r.calls {
-		f := frameworkOf(call.Origin(), !isPython(call.File()))
+		f := frameworkOf(call.Origin(), !eval.IsPython(call.File()))
 		if f == nil && call.Origin() == "" {
 			f = &framework{} // a model that was passed in
 		}

@@ -60,7 +60,7 @@ func (r *reader) projects() (homes []string, projects map[string]*project) {
 		return projects[home]
 	}
 	for _, call := range r.calls {
-		f, callee := frameworkOf(call.Origin(), !isPython(call.File())), call.Callee()
+		f, callee := frameworkOf(call.Origin(), !eval.IsPython(call.File())), call.Callee()
 		onUnknown := callee.Of != nil && (callee.Name == "tool" || callee.Name == "registerTool")
 		if (f != nil || onUnknown) && slices.Contains(toolMakers, callee.Name) && r.ownerOf(call) == nil {
 			of(call, f).marked.addRegistered(call)
@@ -70,7 +70,7 @@ func (r *reader) projects() (homes []string, projects map[string]*project) {
 		switch {
 		case v.Is(eval.Class):
 			if i := slices.IndexFunc(v.Lineage(), func(base *eval.Value) bool { return base.Foreign() && base.Callee().Name == "BaseTool" }); i >= 0 {
-				if f := frameworkOf(v.Lineage()[i].Origin(), !isPython(v.File())); f != nil && v.Get("name") != nil {
+				if f := frameworkOf(v.Lineage()[i].Origin(), !eval.IsPython(v.File())); f != nil && v.Get("name") != nil {
 					of(v, f).marked.addTools(v, "")
 				}
 			}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"agentcrawler/internal/model/snapshot"
+	"agentcrawler/internal/text/definition"
 	"agentcrawler/internal/text/source/eval"
 )
 
@@ -58,7 +59,8 @@ func (d *draft) schema(v *eval.Value) []snapshot.ToolInput {
 	if inner := v.Get("json"); v.Is(eval.Dict) && inner != nil {
 		v = inner
 	}
-	if v.Is(eval.Dict) && v.Get("type").Fixed() == "" && !v.Get("properties").Is(eval.Dict) {
+	isSchema := v.Get("type").Fixed() != "" || v.Get("properties").Is(eval.Dict) || cmp.Or(v.Get("$ref"), v.Get("allOf"), v.Get("anyOf"), v.Get("oneOf")) != nil
+	if v.Is(eval.Dict) && !isSchema {
 		p.addEntries("", v, 0)
 	} else {
 		p.describe(&snapshot.ToolInput{}, v, 0)
@@ -123,15 +125,26 @@ func (p *parameters) describe(input *snapshot.ToolInput, v *eval.Value, depth in
 	case v.Is(eval.Class):
 		p.addFields(input.Name, v, depth)
 	case v.Is(eval.Dict):
-		input.Type = cmp.Or(input.Type, v.Get("type").Fixed())
-		p.bound(input, v)
-		p.addEntries(input.Name, v.Get("properties"), depth)
-		p.describe(input, v.Get("items"), depth+1)
+		p.describeSchema(input, v)
 	default:
 		for link := range v.Chain() {
 			p.describeLink(input, link, depth)
 		}
 	}
+}
+
+// describeSchema is describe for a JSON Schema. An input with no name stands for all of the tool's.
+func (p *parameters) describeSchema(input *snapshot.ToolInput, schema *eval.Value) {
+	inputs, err := definition.InputsOf(input.Name, p.appendJSON(nil, schema, 0))
+	if err != nil {
+		p.spend(maxKept) // it is past the limit, and so the program is said to be
+	}
+	if input.Name != "" && len(inputs) > 0 {
+		own := inputs[0]
+		input.Type, input.Description = cmp.Or(input.Type, own.Type), cmp.Or(own.Description, input.Description)
+		input.Enum, input.Maximum, inputs = append(input.Enum, own.Enum...), cmp.Or(own.Maximum, input.Maximum), inputs[1:]
+	}
+	p.list = append(p.list, inputs[:min(len(inputs), max(maxParameters-len(p.list), 0))]...)
 }
 
 // describeLink reads one step of z.number().max(5), Annotated[int, Field(le=5)] or the like.
@@ -213,8 +226,12 @@ func (d *draft) appendJSON(out []byte, v *eval.Value, depth int) []byte {
 			out = append(d.appendJSON(append(append(out, quoted(key)...), ':'), item, depth+1), ',')
 		}
 		return closed(out, '}')
-	case v.Fixed() != "":
-		return append(out, quoted(v.Fixed())...)
+	case v.Is(eval.Literal) && !v.IsNull():
+		return append(out, quoted(strings.ReplaceAll(v.Name, "_", ""))...)
+	default:
+		if text := cmp.Or(v.Fixed(), d.text(v)); text != "" {
+			return append(out, quoted(text)...)
+		}
 	}
 	return append(out, "null"...)
 }

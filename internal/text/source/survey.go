@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"agentcrawler/internal/text/source/eval"
 	"agentcrawler/internal/text/source/syntax"
 )
 
@@ -49,7 +50,7 @@ func (f *files) Relevant(name string) bool { return f.relevant[name] }
 
 // outline returns the program's files that a file imports.
 func (f *files) outline(name string, body *syntax.Node) (imports []string, usesFramework bool) {
-	script, asked := !isPython(name), map[string]bool{}
+	script, asked := !eval.IsPython(name), map[string]bool{}
 	note := func(module string) {
 		if asked[module] {
 			return

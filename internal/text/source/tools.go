@@ -95,7 +95,7 @@ func (d *draft) addNamed(v *eval.Value) {
 	case name == "":
 		d.lose(v)
 	case d.addReadyMade(d.framework, name[strings.LastIndexAny(name, ".:")+1:], "", v):
-	case isPython(name):
+	case eval.IsPython(name):
 		if found := d.files.Resolve(v.File(), strings.ReplaceAll(strings.TrimSuffix(path.Clean(name), ".py"), "/", ".")); found != "" {
 			d.addTools(d.in.Load(found), "")
 		} else {
@@ -135,7 +135,7 @@ func decoratorOf(function *eval.Value) *eval.Value {
 }
 
 func (d *draft) addFunction(function *eval.Value, key string) {
-	if !isPython(function.File()) && key == "" { // a function that gives the tools for each request
+	if !eval.IsPython(function.File()) && key == "" { // a function that gives the tools for each request
 		d.addTools(d.in.Apply(function), "")
 		return
 	}
@@ -152,7 +152,7 @@ func (d *draft) fromFunction(function *eval.Value) snapshot.Tool {
 		Name: cmp.Or(function.Get("__name__").Fixed(), original.Name, "unnamed"), Place: d.place(original),
 		Description: tidy([]eval.Piece{{Text: doc}}),
 	}
-	if isPython(function.File()) {
+	if eval.IsPython(function.File()) {
 		tool.Parameters = d.signature(original, tool.Description)
 	}
 	return tool
@@ -273,10 +273,13 @@ func (d *draft) addPreset(at *eval.Value) bool {
 // addAPI adds the operations of an action group's OpenAPI document.
 func (d *draft) addAPI(group *eval.Value) {
 	payload := option(group, "apiSchema.payload")
-	tools, err := definition.Tools(d.appendJSON(nil, payload, 0))
+	var document []byte
 	if payload.Is(eval.Text) {
-		tools, err = definition.Tools([]byte(d.text(payload)))
+		document = []byte(d.text(payload))
+	} else {
+		document = d.appendJSON(nil, payload, 0)
 	}
+	tools, err := definition.Tools(document)
 	if err != nil {
 		d.hideTools(group, "the schema of action group %s is not in the code", group.Get("actionGroupName").Fixed())
 	}

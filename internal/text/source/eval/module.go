@@ -9,13 +9,18 @@ import (
 	"agentcrawler/internal/lib/input"
 )
 
+// IsPython reports whether a file's name is that of Python source or a notebook.
+func IsPython(name string) bool {
+	extension := strings.ToLower(path.Ext(name))
+	return extension == ".py" || extension == ".ipynb"
+}
+
 // Load walks the top level of a file, once, and returns it as a module.
 func (in *Interpreter) Load(name string) *Value {
 	if module := in.modules[name]; module != nil {
 		return module
 	}
-	extension := strings.ToLower(path.Ext(name))
-	f := &file{path: name, script: extension != ".py" && extension != ".ipynb" && !strings.HasSuffix(name, "/")}
+	f := &file{path: name, script: !IsPython(name) && !strings.HasSuffix(name, "/")}
 	f.relevant = in.files.Relevant(name)
 	s := &scope{vars: map[string]*Value{}, file: f}
 	module := &Value{Kind: Module, file: f, Line: 1, details: &details{scope: s}}
