@@ -138,7 +138,7 @@ func describeTaskDefinition(c *call) (doc, error) {
 
 func (c *call) container(name string, container *Container) doc {
 	return doc{
-		"name": name, "image": cmp.Or(container.Image, c.Account+".dkr."+c.host("ecr")+"/"+name+":latest"),
+		"name": name, "image": cmp.Or(container.Image, c.imageURI(name+":latest")),
 		"environment": pairs(c.expandValues(container.Environment), "name", "value"),
 		"command":     container.Command,
 		"secrets":     pairs(c.expandValues(container.Secrets), "name", "valueFrom"),

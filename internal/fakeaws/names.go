@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"agentcrawler/internal/lib/arn"
 )
 
 // Place is one region of one account. Ids and ARNs follow from place and name, so they are the same in every run.
@@ -113,7 +115,7 @@ func (p Place) ARN(kindName, name string) string {
 }
 
 func (p Place) arn(service, resource string) string {
-	return "arn:" + strings.Join([]string{p.Partition, service, p.Region, p.Account, resource}, ":")
+	return arn.ARN{Partition: p.Partition, Service: service, Region: p.Region, Account: p.Account, Resource: resource}.String()
 }
 
 func (p Place) moved(name string) (Place, string) {

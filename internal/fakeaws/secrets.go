@@ -3,6 +3,8 @@ package fakeaws
 import (
 	"cmp"
 	"slices"
+
+	"agentcrawler/internal/lib/arn"
 )
 
 var secretsManagerService = &service{
@@ -109,6 +111,6 @@ func listKeyTags(c *call, e *entry) (doc, error) {
 // getKeyPolicy defaults to the policy that leaves every decision to IAM.
 func getKeyPolicy(c *call, e *entry) (doc, error) {
 	toIAM := Allow("kms:*", "*")
-	toIAM.Principal = map[string]string{"AWS": Place{Partition: c.Partition, Account: c.Account}.arn("iam", "root")}
+	toIAM.Principal = map[string]string{"AWS": arn.Root(c.Partition, c.Account)}
 	return doc{"PolicyName": "default", "Policy": cmp.Or(e.policyText(), string(NewPolicy(toIAM)))}, nil
 }

@@ -28,7 +28,7 @@ func Parse(text []byte) (*Policy, error) {
 // FromNode is Parse for a decoded document.
 func FromNode(node *input.Node) (*Policy, error) {
 	if node == nil || node.Kind != input.Object {
-		return nil, malformed(node, "a policy must be an object")
+		return nil, node.Errorf("a policy must be an object")
 	}
 	var version, statements *input.Node
 	if err := readElements(node, []element{
@@ -37,10 +37,10 @@ func FromNode(node *input.Node) (*Policy, error) {
 		return nil, err
 	}
 	if statements == nil {
-		return nil, malformed(node, "the policy has no Statement")
+		return nil, node.Errorf("the policy has no Statement")
 	}
 	if version != nil && version.Text != currentVersion && version.Text != firstVersion {
-		return nil, malformed(version, "Version must be %s or %s", currentVersion, firstVersion)
+		return nil, version.Errorf("Version must be %s or %s", currentVersion, firstVersion)
 	}
 	items := statements.List()
 	policy := &Policy{Statements: make([]*Statement, len(items))}
@@ -63,7 +63,7 @@ func FromNode(node *input.Node) (*Policy, error) {
 
 func (s *Statement) read(node *input.Node) (err error) {
 	if node.Kind != input.Object {
-		return malformed(node, "a statement must be an object")
+		return node.Errorf("a statement must be an object")
 	}
 	var sid, effect, action, notAction, resource, notResource, principal, notPrincipal, condition *input.Node
 	if err = readElements(node, []element{
@@ -76,7 +76,7 @@ func (s *Statement) read(node *input.Node) (err error) {
 	s.Sid = sid.Str()
 	s.Deny = strings.EqualFold(effect.Str(), "Deny")
 	if !s.Deny && !strings.EqualFold(effect.Str(), "Allow") {
-		return malformed(node, "a statement's Effect must be Allow or Deny")
+		return node.Errorf("a statement's Effect must be Allow or Deny")
 	}
 	if action, s.NotAction, err = either("Action", action, notAction); err != nil {
 		return err
@@ -89,9 +89,9 @@ func (s *Statement) read(node *input.Node) (err error) {
 	}
 	switch {
 	case action == nil:
-		return malformed(node, "the statement has no Action or NotAction")
+		return node.Errorf("the statement has no Action or NotAction")
 	case resource == nil && principal == nil:
-		return malformed(node, "the statement has no Resource or NotResource")
+		return node.Errorf("the statement has no Resource or NotResource")
 	}
 	if err = s.readScope(action, resource); err != nil {
 		return err
@@ -147,15 +147,15 @@ func (s *Statement) readConditions(node *input.Node) error {
 		return nil
 	}
 	if node.Kind != input.Object {
-		return malformed(node, "Condition must be an object")
+		return node.Errorf("Condition must be an object")
 	}
 	for _, operator := range node.Members {
 		if operator.Value.Kind != input.Object {
-			return malformed(operator.Value, "condition operator %s must hold an object of keys", shown(operator.Key))
+			return operator.Value.Errorf("condition operator %s must hold an object of keys", shown(operator.Key))
 		}
 		for _, key := range operator.Value.Members {
 			if key.Value.Kind == input.Null {
-				return malformed(key.Value, "condition key %s has no value", shown(key.Key))
+				return key.Value.Errorf("condition key %s has no value", shown(key.Key))
 			}
 			values, err := scalars("a condition key", key.Value)
 			if err != nil {
@@ -195,7 +195,7 @@ func either(name string, plain, not *input.Node) (node *input.Node, negated bool
 	case not == nil:
 		return plain, false, nil
 	case plain != nil:
-		return nil, false, malformed(not, "a statement cannot have both %s and Not%[1]s", name)
+		return nil, false, not.Errorf("a statement cannot have both %s and Not%[1]s", name)
 	}
 	return not, true, nil
 }
@@ -206,22 +206,14 @@ func scalars(name string, node *input.Node) ([]string, error) {
 	values := make([]string, len(items))
 	for i, item := range items {
 		if item.Kind == input.Object || item.Kind == input.List || item.Kind == input.Null {
-			return nil, malformed(item, "%s must hold a string or a list of strings", name)
+			return nil, item.Errorf("%s must hold a string or a list of strings", name)
 		}
 		if len(item.Text) > maxString {
-			return nil, malformed(item, "a value of %s is longer than %d bytes", name, maxString)
+			return nil, item.Errorf("a value of %s is longer than %d bytes", name, maxString)
 		}
 		values[i] = item.Text
 	}
 	return values, nil
-}
-
-func malformed(at *input.Node, format string, args ...any) error {
-	err := &input.Error{Line: 1, Cause: fmt.Sprintf(format, args...)}
-	if at != nil {
-		err.Line, err.Column = at.Line, at.Column
-	}
-	return err
 }
 
 // shown quotes a name from a document for a message.

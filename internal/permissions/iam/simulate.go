@@ -53,7 +53,7 @@ func Simulations(text []byte) iter.Seq2[*Simulation, error] {
 
 func parseValue(value []byte) (*input.Node, error) {
 	if len(value) > maxValue {
-		return nil, malformed(nil, "one JSON value may be at most %d MiB", maxValue>>20)
+		return nil, &input.Error{Cause: fmt.Sprintf("one JSON value may be at most %d MiB", maxValue>>20)}
 	}
 	return input.ParseJSON(value)
 }
@@ -101,7 +101,7 @@ var requestFields = []string{
 
 func (s *Simulation) read(node *input.Node) (err error) {
 	if node.Kind != input.Object {
-		return malformed(node, "a request must be a JSON object")
+		return node.Errorf("a request must be a JSON object")
 	}
 	if err = refuseMisspelt(node); err != nil {
 		return err
@@ -136,7 +136,7 @@ func refuseMisspelt(node *input.Node) error {
 			continue
 		}
 		if meant := hint.Nearest(member.Key, requestFields); meant != "" && node.Get(meant) == nil {
-			return malformed(member.Value, "unknown field %s: %s", shown(member.Key), hint.DidYouMean(member.Key, requestFields))
+			return member.Value.Errorf("unknown field %s: %s", shown(member.Key), hint.DidYouMean(member.Key, requestFields))
 		}
 	}
 	return nil
@@ -151,13 +151,13 @@ func (s *Simulation) readNames(node *input.Node) error {
 	_, isARN := arn.Parse(s.Request.Resource)
 	switch {
 	case max(len(s.Principal.ARN), len(s.Request.Action), len(s.Request.Resource)) > maxString:
-		return malformed(node, "principal, action and resource may be at most %d bytes long", maxString)
+		return node.Errorf("principal, action and resource may be at most %d bytes long", maxString)
 	case arn.Account(s.Principal.ARN) == "":
-		return malformed(node, "principal must be the ARN of a role or user")
+		return node.Errorf("principal must be the ARN of a role or user")
 	case service == "" || name == "" || glob.HasWildcard(s.Request.Action):
-		return malformed(node, "action must name one action, such as s3:GetObject")
+		return node.Errorf("action must name one action, such as s3:GetObject")
 	case !isARN && s.Request.Resource != "*":
-		return malformed(node, "resource must be an ARN, or * for an action without resources")
+		return node.Errorf("resource must be an ARN, or * for an action without resources")
 	}
 	return nil
 }
@@ -167,7 +167,7 @@ func completeContext(node *input.Node) (Context, error) {
 	values := map[string][]string{}
 	if !node.Absent() {
 		if node.Kind != input.Object {
-			return nil, malformed(node, "context must be an object of keys and their values")
+			return nil, node.Errorf("context must be an object of keys and their values")
 		}
 		for _, member := range node.Members {
 			listed, err := scalars("a context key", member.Value)
@@ -223,9 +223,9 @@ func readSource(name string, node *input.Node) (*Source, error) {
 	}
 	switch {
 	case err != nil:
-		return nil, malformed(node, "%s: %v", name, err)
+		return nil, node.Errorf("%s: %v", name, err)
 	case len(policy.Problems) > 0:
-		return nil, malformed(node, "%s: %s", name, policy.Problems[0])
+		return nil, node.Errorf("%s: %s", name, policy.Problems[0])
 	}
 	return &Source{name, policy}, nil
 }
