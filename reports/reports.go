@@ -78,19 +78,28 @@ func Write(w io.Writer, format string, report *result.Report, past result.Past, 
 
 // WriteDrift renders a list of changes, whether they happened or are only proposed.
 func WriteDrift(w io.Writer, format string, drift []result.Drift) error {
+	return writeChanges(w, format, drift, text.Drift, sheet.Drift, text.Markdown)
+}
+
+// WriteDriftLog renders what several scans recorded, oldest first, in one of DriftFormats.
+func WriteDriftLog(w io.Writer, format string, log []result.DatedDrift) error {
+	return writeChanges(w, format, log, text.DriftLog, sheet.DriftLog, text.MarkdownLog)
+}
+
+func writeChanges[T any](w io.Writer, format string, changes []T, asText func(*display.Printer, []T), asCSV, asMarkdown func(*bufio.Writer, []T)) error {
 	if format == Text {
 		p := newPrinter(w)
-		text.Drift(p, drift)
+		asText(p, changes)
 		return p.Flush()
 	}
 	return buffered(w, func(w *bufio.Writer) error {
 		switch format {
 		case JSON:
-			return display.WriteJSON(w, map[string][]result.Drift{"drift": append([]result.Drift{}, drift...)})
+			return display.WriteJSON(w, map[string][]T{"drift": append([]T{}, changes...)})
 		case CSV:
-			sheet.Drift(w, drift)
+			asCSV(w, changes)
 		case Markdown:
-			text.Markdown(w, drift)
+			asMarkdown(w, changes)
 		default:
 			return unknownFormat(format, DriftFormats())
 		}

@@ -46,7 +46,7 @@ func TestFixturesOpenWhole(t *testing.T) {
 // Each snapshot file holds the facts of the last scan in the store of the same name.
 func TestFixtureSnapshotsOpenWhole(t *testing.T) {
 	for _, fixture := range []string{"testdata/format-1-pruned", "testdata/format-1-0.2.0"} {
-		facts := must(snapshot.Decode(t.Context(), bytes.NewReader(must(os.ReadFile(fixture+".snapshot")))))
+		facts := must(snapshot.Decode(t.Context(), bytes.NewReader(must(os.ReadFile(fixture+".snapshot"))), nil))
 		var held []any
 		var holds any
 		check(t, json.Unmarshal(recorded(t, fixture+".db.json.gz", nil), &held))

@@ -48,7 +48,7 @@ func TestPreviousKeepsWhatTheNextScanTakesOver(t *testing.T) {
 	if err := snapshot.Encode(&file, edited); err != nil {
 		t.Fatal(err)
 	}
-	later := must(snapshot.DecodeSharing(t.Context(), &file, seen))
+	later := must(snapshot.Decode(t.Context(), &file, seen))
 	if diff := cmp.Diff(edited.Roles, later.Roles); diff != "" {
 		t.Errorf("the roles (-written +read):\n%s", diff)
 	}

@@ -25,7 +25,7 @@ func readSnapshot(ctx context.Context, path string, seen *jsonlines.Seen) (*snap
 		return nil, err
 	}
 	defer file.Close()
-	facts, err := snapshot.DecodeSharing(ctx, file, seen)
+	facts, err := snapshot.Decode(ctx, file, seen)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

@@ -36,7 +36,7 @@ func TestASmallerPreviousScanChangesNoAnswer(t *testing.T) {
 			if err := snapshot.Encode(&file, later); err != nil {
 				return nil, err
 			}
-			return snapshot.DecodeSharing(ctx, &file, seen)
+			return snapshot.Decode(ctx, &file, seen)
 		}
 		small, err := runner.previous(t.Context(), seen)
 		if err != nil {

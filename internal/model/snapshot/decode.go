@@ -49,11 +49,8 @@ func tooLarge(format string, limit int) error {
 	return hint.New("the snapshot is past the limit of "+fmt.Sprintf(format, limit), splitUp)
 }
 
-// Decode reads a snapshot file.
-func Decode(ctx context.Context, r io.Reader) (*Snapshot, error) { return DecodeSharing(ctx, r, nil) }
-
-// DecodeSharing is Decode that takes from seen the facts that another snapshot has too.
-func DecodeSharing(ctx context.Context, r io.Reader, seen *jsonlines.Seen) (*Snapshot, error) {
+// Decode reads a snapshot file. It takes from seen, which may be nil, the facts that another snapshot has too.
+func Decode(ctx context.Context, r io.Reader, seen *jsonlines.Seen) (*Snapshot, error) {
 	packed := bufio.NewReaderSize(r, 64<<10)
 	if start, _ := packed.Peek(128); !bytes.HasPrefix(start, []byte("\x28\xb5\x2f\xfd")) {
 		if bytes.Contains(start, []byte(`"`+formatName+`"`)) {

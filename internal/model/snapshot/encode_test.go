@@ -52,7 +52,7 @@ func withRoles(count int, lines string) string {
 }
 
 func expectFile(t *testing.T, file []byte, want *Snapshot) {
-	got, err := Decode(t.Context(), bytes.NewReader(file))
+	got, err := Decode(t.Context(), bytes.NewReader(file), nil)
 	if diff := cmp.Diff(want, got); err != nil || diff != "" {
 		t.Error(err, diff)
 	}
@@ -94,7 +94,7 @@ func TestRefusals(t *testing.T) {
 		{"16 MiB for one fact", packed(withRoles(1, strings.Repeat(" ", maxLine+1)))},
 		{"JSON objects", packed(withRoles(1, strings.Repeat("{", maxObjects+1)))},
 	} {
-		if _, err := Decode(t.Context(), bytes.NewReader(c.file)); err == nil || !strings.Contains(err.Error(), c.want) {
+		if _, err := Decode(t.Context(), bytes.NewReader(c.file), nil); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %q", err, c.want)
 		}
 	}
@@ -105,12 +105,12 @@ func TestNoCutOrFlipGivesOtherFacts(t *testing.T) {
 	want.Agents = nil
 	file := encoded(t, want)
 	for i := range file {
-		if _, err := Decode(t.Context(), bytes.NewReader(file[:i])); err == nil {
+		if _, err := Decode(t.Context(), bytes.NewReader(file[:i]), nil); err == nil {
 			t.Errorf("read after a cut at byte %d", i)
 		}
 		flipped := bytes.Clone(file)
 		flipped[i] ^= 1 << (i % 8)
-		if got, err := Decode(t.Context(), bytes.NewReader(flipped)); err == nil && !cmp.Equal(want, got) {
+		if got, err := Decode(t.Context(), bytes.NewReader(flipped), nil); err == nil && !cmp.Equal(want, got) {
 			t.Errorf("a flip in byte %d changed the facts", i)
 		}
 	}
@@ -119,11 +119,11 @@ func TestNoCutOrFlipGivesOtherFacts(t *testing.T) {
 func FuzzDecode(f *testing.F) {
 	f.Add(withRoles(2, "{\"arn\":\"b\"}\n{\"arn\":\"a\",\"unread\":[\"tags\"]}\n"))
 	f.Fuzz(func(t *testing.T, text string) {
-		facts, err := Decode(t.Context(), bytes.NewReader(packed(text)))
+		facts, err := Decode(t.Context(), bytes.NewReader(packed(text)), nil)
 		if err != nil {
 			return
 		}
-		if _, err := Decode(t.Context(), bytes.NewReader(encoded(t, facts))); err != nil {
+		if _, err := Decode(t.Context(), bytes.NewReader(encoded(t, facts)), nil); err != nil {
 			t.Errorf("what was read cannot be read again: %v", err)
 		}
 	})
@@ -132,7 +132,7 @@ func FuzzDecode(f *testing.F) {
 func BenchmarkDecode(b *testing.B) {
 	file := encoded(b, sample(60_000))
 	for b.Loop() {
-		if _, err := Decode(b.Context(), bytes.NewReader(file)); err != nil {
+		if _, err := Decode(b.Context(), bytes.NewReader(file), nil); err != nil {
 			b.Fatal(err)
 		}
 	}
