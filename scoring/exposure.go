@@ -63,8 +63,8 @@ func (a *assessment) pathToWorst() []string {
 				return hopsTo(c.path(), t.Label())
 			case c.use != nil:
 				return hopsTo(c.path(), c.use.Action.Name)
-			case r == invokes && c.path().Kind == "function":
-				return hopsTo(c.path(), "function "+c.path().Name)
+			case r == invokes:
+				return hopsTo(c.path(), hopName(c.path()))
 			default:
 				return hopsTo(c.path(), r.meaning)
 			}
@@ -80,11 +80,15 @@ func hopsTo(step *reach.Step, end string) []string {
 	for next := ""; step.From != nil; next, step = step.Kind, step.From {
 		implied := step.Kind == "role" || step.Kind == "function" && step.From.Kind == "tool" || step.Kind == "tool" && next == "gateway"
 		if step.Via != nil || !implied {
-			hops = append(hops, strings.ReplaceAll(step.ShownKind(), "-", " ")+" "+step.Name)
+			hops = append(hops, hopName(step))
 		}
 	}
 	slices.Reverse(hops)
 	return slices.Compact(hops)
+}
+
+func hopName(step *reach.Step) string {
+	return strings.ReplaceAll(step.ShownKind(), "-", " ") + " " + step.Name
 }
 
 // sensitiveRead says what the agent reads of a class in the middle range or above, or returns "".

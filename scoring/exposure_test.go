@@ -101,6 +101,10 @@ func (s *shop) tool(name, description string) {
 		snapshot.Toolset{Name: name, Executor: snapshot.ByOutside, Tools: []snapshot.Tool{{Name: name, Description: description}}})
 }
 
+func (s *shop) server(name string) {
+	s.support.Versions[0].Toolsets = []snapshot.Toolset{{Name: name, Executor: snapshot.ByOutside, Target: "mcp.example.com", Hidden: "no schema"}}
+}
+
 func openURL(f *snapshot.Function) {
 	f.URLs = []snapshot.FunctionURL{{Authorizer: snapshot.AuthNone}}
 	f.Policy = snaptest.Policy(snaptest.Allow("lambda:InvokeFunctionUrl", f.ARN).For("*").When("StringEquals", "lambda:FunctionUrlAuthType", "NONE"))
@@ -260,8 +264,15 @@ func TestExposure(t *testing.T) {
 			s.support.Versions[0].Memory = []string{memory}
 			s.door(snapshot.PolicyOnly, memory, "notes").Policy = snaptest.Policy(snaptest.Allow("bedrock-agentcore:CreateEvent", memory).For(partner))
 		}, "named-outsiders", "account " + partner + " > memory notes"},
-		"a tool that reads the web": {func(s *shop) { s.tool("fetch_url", "Fetches a web page.") }, "outside-content", "outside content > tool fetch_url"},
-		"a tool that reads orders":  {func(s *shop) { s.tool("get_order", "Looks up an order.") }, "account", ""},
+		"a tool that reads the web":           {func(s *shop) { s.tool("fetch_url", "Fetches a web page.") }, "outside-content", "outside content > tool fetch_url"},
+		"a search server that lists no tools": {func(s *shop) { s.server("tavily") }, "outside-content", "outside content > tool tavily"},
+		"another server that lists no tools":  {func(s *shop) { s.server("billing") }, "account", ""},
+		"knowledge behind a gateway": {func(s *shop) {
+			s.knowledge("uploads/new/", publicPut)
+			gateway := s.Gateway("docs", snapshot.Toolset{Name: "help", Executor: snapshot.ByOwnRole, KnowledgeBases: []string{helpBase}})
+			s.support.Versions[0].KnowledgeBases, s.support.Versions[0].References = nil, []string{gateway.ARN}
+		}, "outside-content", "anyone > bucket docs > knowledge base help"},
+		"a tool that reads orders": {func(s *shop) { s.tool("get_order", "Looks up an order.") }, "account", ""},
 
 		"an open function with a wildcard": {func(s *shop) { openURL(s.Function("any", snaptest.Allow(invokeRuntime, "*"))) },
 			"account", "anyone: anyone > function URL > function any > " + invokeRuntime + " on *"},

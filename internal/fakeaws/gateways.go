@@ -47,7 +47,7 @@ func getTarget(c *call, gateway string, g *Gateway) (doc, error) {
 		if digest(name) == c.text("target") {
 			return targetSummary(name, t).with(doc{
 				"gatewayArn": c.ARN("gateway", gateway), "targetConfiguration": c.targetConfiguration(t),
-				"credentialProviderConfigurations": []doc{c.targetCredentials(t)},
+				"credentialProviderConfigurations": c.targetCredentials(t),
 			}), nil
 		}
 	}
@@ -75,8 +75,9 @@ func (c *call) targetConfiguration(t *Target) doc {
 	case t.Connector != "":
 		return mcp("connector", doc{
 			"source": doc{"connectorId": t.Connector}, "enabled": sortedKeys(t.Tools),
-			"configurations": each(t.Tools, func(name string, t *Tool) doc {
-				return doc{"name": name, "description": t.Description}
+			"configurations": each(t.Tools, func(name string, tool *Tool) doc {
+				bound := doc{"knowledgeBaseId": c.ID("knowledge-base", t.KnowledgeBase)}
+				return doc{"name": name, "description": tool.Description, "parameterValues": when(t.KnowledgeBase != "", bound)}
 			}),
 		})
 	case t.Runtime != "":
@@ -97,18 +98,20 @@ func inlineOrInS3(schema Text) doc {
 	return doc{"inlinePayload": string(schema)}
 }
 
-func (c *call) targetCredentials(t *Target) doc {
-	provider := func(providerType, member, resource string) doc {
-		return doc{
+func (c *call) targetCredentials(t *Target) []doc {
+	provider := func(providerType, member, resource string) []doc {
+		return []doc{{
 			"credentialProviderType": providerType, "credentialProvider": doc{member: doc{"providerArn": resource, "scopes": t.Scopes}},
-		}
+		}}
 	}
 	switch {
+	case t.NoCredentials:
+		return nil
 	case t.APIKey != "":
 		return provider("API_KEY", "apiKeyCredentialProvider", c.ARN("api-key", t.APIKey))
 	case t.OAuthClient != "":
 		return provider("OAUTH", "oauthCredentialProvider", c.ARN("oauth-client", t.OAuthClient))
 	default:
-		return doc{"credentialProviderType": "GATEWAY_IAM_ROLE"}
+		return []doc{{"credentialProviderType": "GATEWAY_IAM_ROLE"}}
 	}
 }

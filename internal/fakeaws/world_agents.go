@@ -199,10 +199,13 @@ type Target struct {
 	Tools       map[string]*Tool  `yaml:"tools"`     // of a function, an MCP server or a connector
 	ToolsURI    string            `yaml:"tools_uri"` // or the s3:// address of a function's
 	Query       map[string]string `yaml:"query"`     // of a passthrough
-	// With neither of these the target uses the gateway's role.
-	APIKey      string   `yaml:"api_key"`
-	OAuthClient string   `yaml:"oauth_client"`
-	Scopes      []string `yaml:"scopes"` // of the OAuth client
+	// KnowledgeBase is the one to which a connector's tools are bound.
+	KnowledgeBase string `yaml:"knowledge_base"`
+	// With none of these the target uses the gateway's role.
+	NoCredentials bool     `yaml:"no_credentials"`
+	APIKey        string   `yaml:"api_key"`
+	OAuthClient   string   `yaml:"oauth_client"`
+	Scopes        []string `yaml:"scopes"` // of the OAuth client
 }
 
 // Sandbox is a custom code interpreter or browser.

@@ -11,6 +11,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/bedrockagentcorecontrol/types"
 
 	"agentcrawler/collectors/internal/agentread"
+	"agentcrawler/internal/lib/arn"
+	"agentcrawler/internal/lib/input"
 	"agentcrawler/internal/lib/lists"
 	"agentcrawler/internal/model/snapshot"
 	"agentcrawler/internal/text/definition"
@@ -192,9 +194,23 @@ func (t *targetReader) restAPI(settings *types.ApiGatewayToolConfiguration) {
 }
 
 func (t *targetReader) connector(settings types.ConnectorTargetConfiguration) {
-	descriptions := make(map[string]string)
-	for _, tool := range settings.Configurations {
-		descriptions[aws.ToString(tool.Name)] = aws.ToString(tool.Description)
+	connector := definition.Connector{Enabled: settings.Enabled}
+	for _, configured := range settings.Configurations {
+		tool := definition.ConnectorTool{Name: aws.ToString(configured.Name), Description: aws.ToString(configured.Description)}
+		// Values that cannot be read bind the tool to nothing, so that all of the role's knowledge bases count.
+		if configured.ParameterValues != nil {
+			text, _ := configured.ParameterValues.MarshalSmithyDocument()
+			tool.Values, _ = input.ParseJSON(text)
+		}
+		for _, override := range configured.ParameterOverrides {
+			if override.Visible == nil || *override.Visible {
+				tool.Exposed = append(tool.Exposed, aws.ToString(override.Path))
+			}
+		}
+		connector.Configured = append(connector.Configured, tool)
 	}
-	t.toolset.Tools, t.toolset.Hidden = definition.ConnectorTools(settings.Enabled, descriptions)
+	t.toolset.Tools, t.toolset.Hidden = connector.Tools()
+	t.toolset.KnowledgeBases = lists.Map(connector.KnowledgeBases(), func(id string) string {
+		return t.scope.ARN("bedrock", "knowledge-base/"+arn.Name(id))
+	})
 }

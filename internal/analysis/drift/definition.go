@@ -44,11 +44,21 @@ func (ch *change) toolsOf(s *side) map[string][]variant {
 			tools[name] = append(tools[name], v)
 		}
 	}
+	addKnowledge := func(arns []string) {
+		for _, baseARN := range arns {
+			name := arn.Name(baseARN)
+			if base := cmp.Or(ch.is.world().KnowledgeBase(baseARN), ch.was.world().KnowledgeBase(baseARN)); base != nil {
+				name = base.Name
+			}
+			add("knowledge base "+name, variant{target: baseARN})
+		}
+	}
 	for _, wired := range s.Toolsets {
 		toolset := wired.Toolset
 		if !wired.Own || wired.Declared && !wired.Deployed && !ch.bothDefined() {
 			continue
 		}
+		addKnowledge(toolset.KnowledgeBases)
 		target := arn.Unqualified(toolset.Target)
 		for i, tool := range toolset.Tools {
 			if wired.Rulings.Tool(i).Decision != cedar.Denied {
@@ -60,13 +70,7 @@ func (ch *change) toolsOf(s *side) map[string][]variant {
 		}
 	}
 	for _, version := range s.Agent.Versions {
-		for _, baseARN := range version.KnowledgeBases {
-			name := arn.Name(baseARN)
-			if base := cmp.Or(ch.is.world().KnowledgeBase(baseARN), ch.was.world().KnowledgeBase(baseARN)); base != nil {
-				name = base.Name
-			}
-			add("knowledge base "+name, variant{target: baseARN})
-		}
+		addKnowledge(version.KnowledgeBases)
 		for _, alias := range version.Collaborators {
 			_, id, _ := strings.Cut(alias, ":agent-alias/")
 			add("collaborator "+id, variant{})

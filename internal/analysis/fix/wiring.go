@@ -122,6 +122,7 @@ func (u uses) addToolsets(toolsets []snapshot.Toolset, ownerARN string) {
 		case snapshot.ByAWS:
 			u.add(useSandbox, builtinSandboxes(ownerARN))
 		}
+		u.add(readKnowledge, toolset.KnowledgeBases...)
 		if toolset.SchemaObject != "" {
 			u.add(readObject, toolset.SchemaObject)
 		}

@@ -1,10 +1,12 @@
 package whatif
 
 import (
-	"strings"
+	"cmp"
+	"fmt"
 
 	"agentcrawler/internal/analysis/whatif/edit"
 	"agentcrawler/internal/lib/display"
+	"agentcrawler/internal/lib/lists"
 	"agentcrawler/internal/model/config"
 	"agentcrawler/internal/model/result"
 	"agentcrawler/internal/model/snapshot"
@@ -26,7 +28,7 @@ type Alone struct {
 	ToolServers []result.ToolServer `json:"tool_servers"`
 	// Sources names the part of the input that each of them comes from, by ARN.
 	Sources map[string]string `json:"-"`
-	// Wildcards is set, by ARN, for those whose score would rise with more stores.
+	// Wildcards is set, by ARN, for those whose score would rise in a fuller account.
 	Wildcards map[string]Wildcards `json:"-"`
 }
 
@@ -50,42 +52,30 @@ func scoreAlone(scorer *scoring.Scorer, edits *edit.List) *Alone {
 
 // Wildcards is what is at stake in an agent's wildcards, which cover little in an empty account.
 type Wildcards struct {
-	Stores []string // the types of which it reaches any
-	Score  int      // with a store of each that holds payment cards
+	Cover []string // the sorts of thing, in the plural
+	Score int      // where those hold payment cards or credentials, or are administrators
 }
 
-// tryWildcards scores the agents again beside stores that only a wildcard can cover, and raises their ceilings to match.
+// tryWildcards scores the agents again beside things that only a wildcard can cover, and raises their ceilings to match.
 func (a *Alone) tryWildcards(scorer *scoring.Scorer) {
-	scoreBeside := func(types ...edit.StoreType) func(*result.Agent) int {
-		edits := edit.NewList(scorer.Explorer().World.Snapshot)
-		for _, account := range a.Accounts {
-			for _, region := range account.Regions {
-				for _, t := range types {
-					meta, _ := edits.NewResource(t, strings.ToLower(edit.StandIn(account.ID, 12)), edit.Place{Account: account.ID, Region: region})
-					meta.Tags = map[string]string{"data-class": "pci"}
-					edits.Add(edit.PutResource{Meta: meta, Type: t.Type})
-				}
-			}
+	scorers := map[string]*scoring.Scorer{}
+	scoreBeside := func(agent *result.Agent, sorts ...edit.Covered) int {
+		key := fmt.Sprint(lists.Map(sorts, func(sort edit.Covered) string { return sort.Plural }))
+		if scorers[key] == nil {
+			scorers[key] = scorer.Successor(edit.WithCovered(scorer.Explorer().World.Snapshot, sorts...))
 		}
-		facts, _ := edits.Apply()
-		beside := scorer.Successor(facts)
-		return func(agent *result.Agent) int {
-			return beside.BlastRadius(beside.Explorer().Walk(beside.Explorer().Reported(agent.ARN), reach.Options{})).Score
-		}
+		explorer := scorers[key].Explorer()
+		return scorers[key].Points(explorer.Walk(explorer.Reported(agent.ARN), reach.Options{SkipPossible: true})).Score
 	}
-	types := []edit.StoreType{edit.Bucket, edit.Table, edit.Secret, edit.Parameter, edit.DBCluster, edit.Queue, edit.Stream}
-	besideAll, besideEach := scoreBeside(types...), make([]func(*result.Agent) int, len(types))
 	for _, agent := range a.Scored() {
-		b, found := &agent.BlastRadius, Wildcards{Score: besideAll(agent)}
+		b, found := &agent.BlastRadius, Wildcards{Score: scoreBeside(agent, edit.AllCovered...)}
 		if found.Score <= b.Score {
 			continue
 		}
-		for i, t := range types {
-			if besideEach[i] == nil {
-				besideEach[i] = scoreBeside(t)
-			}
-			if besideEach[i](agent) > b.Score {
-				found.Stores = append(found.Stores, string(t.Type))
+		for _, sort := range edit.AllCovered {
+			if sort.RunsAsRole && scoreBeside(agent, edit.CoveredRoles, sort) > scoreBeside(agent, edit.CoveredRoles) ||
+				!sort.RunsAsRole && scoreBeside(agent, sort) > b.Score {
+				found.Cover = append(found.Cover, sort.Plural)
 			}
 		}
 		a.Wildcards[agent.ARN], b.Ceiling = found, max(b.Ceiling, found.Score)
@@ -94,7 +84,7 @@ func (a *Alone) tryWildcards(scorer *scoring.Scorer) {
 }
 
 func (w Wildcards) String() string {
-	return "in a real account, its wildcards also cover any " + display.List(w.Stores)
+	return "in a real account, its wildcards also cover other " + cmp.Or(display.List(w.Cover), "resources")
 }
 
 // Scored returns the agents, and then the tool servers.

@@ -83,8 +83,11 @@ func (c coverage) whyIncomplete(r *reach.Reach) string {
 		return "; the details are withheld, since the input marks a value as sensitive"
 	}
 	for _, role := range r.Roles {
-		if flaws := role.Identity.Flaws; len(flaws) > 0 {
-			return ": role " + role.Identity.Name + ": " + flaws[0].Message
+		switch id := role.Identity; {
+		case id.Meta != nil && id.Meta.Lacks(snapshot.PartDefinition) && c.changed[id.ARN]:
+			return ": not all that role " + id.Name + " may do is known"
+		case len(id.Flaws) > 0:
+			return ": role " + id.Name + ": " + id.Flaws[0].Message
 		}
 	}
 	var reasons []string

@@ -53,6 +53,7 @@ func predict(facts *snapshot.Snapshot, cfg *config.Config, change Change, alone 
 		Remarks: lists.Set(edits.Remarks),
 	}
 	if alone {
+		after = edit.WithNamedStores(after)
 		after.Definitions = edits.InlineCode()
 	}
 	scorer := scoring.New(after, cfg)

@@ -86,9 +86,17 @@ func (m *Map) outsideTools(agent *snapshot.Agent) []string {
 		tools = append(tools, m.tools.Classified(definition.Tools, &agent.Meta)...)
 	}
 	for i := range agent.Versions {
-		tools = append(tools, m.tools.View(agent, &agent.Versions[i]).Tools...)
+		tools = append(tools, m.callable(agent, &agent.Versions[i])...)
 	}
 	return readingOutside(tools)
+}
+
+func (m *Map) callable(agent *snapshot.Agent, version *snapshot.Version) []promptrisk.Tool {
+	view := m.tools.View(agent, version)
+	for _, tool := range view.Unlisted {
+		view.Tools = append(view.Tools, promptrisk.Tool{Tool: tool, Profile: capability.Of(tool, m.world.Config.Tools, agent.Name, agent.ARN)})
+	}
+	return view.Tools
 }
 
 func readingOutside(tools []promptrisk.Tool) (names []string) {
@@ -113,7 +121,7 @@ func (m *Map) feedUsers(n *node, consultedARN string) {
 	}
 	gateway := m.world.Gateway(consultedARN)
 	for _, user := range m.users[consultedARN] {
-		if gateway == nil || !gateway.Enforces() || len(readingOutside(m.tools.View(m.world.Agent(user.key), &gateway.AsAgent().Versions[0]).Tools)) > 0 {
+		if gateway == nil || !gateway.Enforces() || len(readingOutside(m.callable(m.world.Agent(user.key), &gateway.AsAgent().Versions[0]))) > 0 {
 			n.feed(user)
 		}
 	}
@@ -144,6 +152,11 @@ func (m *Map) consulted(agent *snapshot.Agent) []string {
 		}
 	}
 	own := agent.RefersTo(snapshot.ToService)
+	for _, key := range slices.Concat(all, own) {
+		if gateway := m.world.Gateway(key); gateway != nil {
+			all = append(all, gateway.RefersTo(snapshot.ToKnowledgeBase)...)
+		}
+	}
 	slices.Sort(all)
 	return slices.DeleteFunc(slices.Compact(all), func(key string) bool { return slices.Contains(own, key) })
 }

@@ -146,6 +146,9 @@ func (m *Map) store(storeARN, prefix string) *node {
 		}
 		return new(node) // deleted
 	}
+	if t.Resource.NamedOnly {
+		return nil
+	}
 	part := ""
 	if t.Kind == access.Bucket {
 		part = "/" + prefix + "*"

@@ -72,6 +72,8 @@ func (b *Toolbox) Reached(toolset reach.ReachedToolset, user *snapshot.Meta) []c
 type View struct {
 	Tools  []Tool
 	Hidden []string // toolsets whose tools are unknown, and why
+	// Unlisted holds those toolsets as if each were one tool, since a name is all that there is to judge them by.
+	Unlisted []snapshot.Tool
 }
 
 // Classified pairs tools with their profiles.
@@ -166,5 +168,6 @@ func CedarLimit(tool snapshot.Tool, callers reach.Callers, target, index int) (m
 func (v *View) hide(name, why string) {
 	if why != "" {
 		v.Hidden = append(v.Hidden, name+": "+why)
+		v.Unlisted = append(v.Unlisted, snapshot.Tool{Name: name})
 	}
 }

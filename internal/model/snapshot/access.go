@@ -92,6 +92,8 @@ type Resource struct {
 	Key string `json:"key,omitempty"`
 	// Aliases are a key's alias names, or a database's resource id.
 	Aliases []string `json:"aliases,omitempty"`
+	// NamedOnly marks one that whatif takes to exist because a change names it. No scan has one.
+	NamedOnly bool `json:"-"`
 }
 
 // ManagedByAWS reports whether a KMS key is one of AWS's own, which need no permission.

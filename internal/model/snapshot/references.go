@@ -84,6 +84,7 @@ func (ways Reference) targets(toolsets []Toolset) (all []string) {
 	for i := range toolsets {
 		switch toolset := &toolsets[i]; toolset.Executor {
 		case ByOutside, ByOwnRole: // the target is a host or an AWS API, and no fact
+			all = append(all, ways.pick(ToKnowledgeBase, toolset.KnowledgeBases...)...)
 		case ByFunction:
 			all = append(all, ways.pick(ToFunction, toolset.Target)...)
 		default:

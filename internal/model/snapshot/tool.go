@@ -16,6 +16,8 @@ type Toolset struct {
 	Tools       []Tool `json:"tools,omitempty"`
 	// SchemaObject is the ARN of the S3 object that the tools' schema is loaded from, if there is one.
 	SchemaObject string `json:"schema_object,omitempty"`
+	// KnowledgeBases are the ARNs of those to which a gateway's connector is bound. It is nil if a caller may pick one.
+	KnowledgeBases []string `json:"knowledge_bases,omitempty"`
 	// HTTP marks a gateway's target that is called by method and path, and not as MCP tools.
 	HTTP bool `json:"http,omitempty"`
 	// Allowed holds the globs by which a harness narrows a gateway's tools. Nil allows all.

@@ -311,7 +311,11 @@ func (q *Query) uninventoried(patterns []string) [][]*Target {
 	var groups [][]*Target
 	wide := false
 	for _, pattern := range patterns {
-		if namesSomething(pattern) && slices.ContainsFunc(q.Action.Targets, func(t string) bool { return glob.Match(t, pattern) }) {
+		// A last wildcard may stand for several parts, as in an API's "id/*".
+		fits := func(t string) bool {
+			return glob.Match(t, pattern) || strings.HasSuffix(pattern, "/*") && glob.Match(t, pattern+"/*/*")
+		}
+		if namesSomething(pattern) && slices.ContainsFunc(q.Action.Targets, fits) {
 			groups = append(groups, []*Target{w.Named(Other, pattern, q.Holder.Account)})
 		} else {
 			wide = true

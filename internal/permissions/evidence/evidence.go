@@ -28,6 +28,9 @@ var verbs = []struct {
 // Phrase completes "can ...": "read table orders", or "call iam:PassRole on *".
 func Phrase(p *access.Permission) string {
 	if p.Target != nil && !p.Target.Unnamed {
+		if p.Target.Kind == access.Other && p.Action.Effects.Has(actions.ExposesCredentials) {
+			return "get credentials for " + Object(p)
+		}
 		for _, v := range verbs {
 			if p.Action.Effects.Has(v.effect) {
 				return v.verb + " " + Object(p)

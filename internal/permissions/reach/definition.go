@@ -48,10 +48,7 @@ func (w *walk) version(step *Step, agent *snapshot.Agent, v *snapshot.Version) {
 	for i := range v.Toolsets {
 		w.toolset(step, ReachedToolset{Toolset: &v.Toolsets[i], Owner: &agent.Meta}, v.Role)
 	}
-	for _, base := range v.KnowledgeBases {
-		t := w.World.Named(access.KnowledgeBase, base, agent.Account)
-		w.knowledge(step.to("knowledge-base", t.Name), t)
-	}
+	w.knowledgeBases(step, v.KnowledgeBases, agent.Account)
 	for _, helper := range v.Helpers {
 		w.helper(step, helper)
 	}
@@ -125,8 +122,13 @@ func (w *walk) toolset(from *Step, reached ReachedToolset, role string) {
 		runtime := arn.RuntimeOf(toolset.Target)
 		t := w.World.Named(access.Runtime, runtime, owner.Account)
 		w.invokeAgent(step.to("agent", t.Name), t, "")
+	case snapshot.ByOwnRole:
+		if w.knowledgeBases(step, toolset.KnowledgeBases, owner.Account); from.Kind == "gateway" && toolset.KnowledgeBases == nil {
+			w.callerPicks(reached, role)
+		}
 	case snapshot.ByOutside:
-		if toolset.Target != "" || toolset.Credentials != "" {
+		// A gateway calls its target. An agent's tool with no server hands control back to the agent's caller.
+		if toolset.Target != "" || from.Kind == "gateway" {
 			w.downstream(step, cmp.Or(toolset.Target, owner.ARN+" "+toolset.Name))
 		}
 	}
@@ -191,6 +193,13 @@ func (w *walk) sandbox(step *Step, sandbox *snapshot.Sandbox) {
 	if sandbox.Role != "" {
 		w.downstream(step, sandbox.ARN)
 		w.role(step, sandbox.Role)
+	}
+}
+
+func (w *walk) knowledgeBases(from *Step, arns []string, account string) {
+	for _, base := range arns {
+		t := w.World.Named(access.KnowledgeBase, base, account)
+		w.knowledge(from.to("knowledge-base", t.Name), t)
 	}
 }
 

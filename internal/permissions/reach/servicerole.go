@@ -8,6 +8,7 @@ import (
 	"agentcrawler/internal/model/snapshot"
 	"agentcrawler/internal/permissions/access"
 	"agentcrawler/internal/permissions/actions"
+	"agentcrawler/internal/permissions/cedar"
 )
 
 // configured is what AWS uses a service role for: the parts of a Bedrock agent, a flow or a gateway.
@@ -25,6 +26,42 @@ func (w *walk) serviceRole(from *Step, roleARN string, parts *configured) {
 		step.configured = parts
 		w.identity(step, id, true)
 	}
+}
+
+// pickedBy says what the caller of one of Bedrock's operations picks by its id.
+var pickedBy = map[string]*access.Kind{
+	"Retrieve": access.KnowledgeBase, "AgenticRetrieveStream": access.KnowledgeBase,
+	"RetrieveAndGenerate": access.KnowledgeBase, "RetrieveAndGenerateStream": access.KnowledgeBase,
+	"InvokeAgent": access.AgentAlias, "InvokeFlow": access.Flow,
+}
+
+// callerPicks follows a gateway's target that passes such operations on, to all that the gateway's role may use them on.
+func (w *walk) callerPicks(target ReachedToolset, roleARN string) {
+	var kinds []*access.Kind
+	for i, tool := range target.Toolset.Tools {
+		if kind := pickedBy[tool.Name]; kind != nil && target.Rulings.Tool(i).Decision != cedar.Denied {
+			kinds = append(kinds, kind)
+		}
+	}
+	if kinds == nil || roleARN == "" {
+		return
+	}
+	id := w.World.Identity(roleARN)
+	step := target.to("role", id.Name)
+	step.Own = false
+	w.later(step, func() {
+		edges := w.edgesOf(id)
+		for i := range edges.listed {
+			if e := &edges.listed[i]; e.invoked != nil && slices.Contains(kinds, e.invoked.Kind) {
+				w.follow(step, e, false, 0)
+			}
+		}
+		for _, grant := range edges.wide {
+			if grant.search.purpose == toInvoke && slices.Contains(kinds, grant.search.kind) {
+				w.enter(step, grant, false)
+			}
+		}
+	})
 }
 
 // Unconfigured reports whether a use at this step, which may be nil, or a hop on the way to it, rests on a permission

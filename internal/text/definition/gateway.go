@@ -1,11 +1,8 @@
 package definition
 
 import (
-	"maps"
-	"slices"
 	"strings"
 
-	"agentcrawler/internal/lib/lists"
 	"agentcrawler/internal/model/snapshot"
 	"agentcrawler/internal/text/environment"
 	"agentcrawler/internal/text/secrets"
@@ -71,18 +68,6 @@ func RestAPITools(overrides []snapshot.Tool, filters []APIFilter) (tools []snaps
 				tools = append(tools, MaskTool(snapshot.Tool{Name: name, Method: method, Path: filter.Path}))
 			}
 		}
-	}
-	return tools, hidden
-}
-
-// ConnectorTools lists the enabled tools of a connector target, given the descriptions of those that are configured.
-func ConnectorTools(enabled []string, descriptions map[string]string) (tools []snapshot.Tool, hidden string) {
-	if len(enabled) == 0 {
-		hidden = "every tool of the connector is enabled, and AWS does not list them"
-		enabled = slices.Collect(maps.Keys(descriptions))
-	}
-	for _, name := range lists.NonEmptySet(enabled...) {
-		tools = append(tools, MaskTool(snapshot.Tool{Name: name, Description: descriptions[name]}))
 	}
 	return tools, hidden
 }

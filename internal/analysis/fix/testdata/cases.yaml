@@ -137,3 +137,15 @@ the package's example:
   fix: Stop role agent from reading bucket cards
   keeps: [s3:GetObject guides]
   loses: [s3:GetObject cards]
+
+a gateway keeps the knowledge base that its connector is bound to:
+  account: |
+    roles: {agent: {inline: {main: {Action: "*", Resource: "*"}}}}
+    regions:
+      us-east-1:
+        runtimes: {agent: }
+        gateways: {docs: {role: agent, targets: {help: {connector: bedrock-knowledge-bases, knowledge_base: help, tools: {Retrieve: }}}}}
+        knowledge_bases: {help: {role: agent}, staff: {role: agent}}
+  fix: policy main
+  keeps: [bedrock:Retrieve help]
+  loses: [bedrock:Retrieve staff]

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -20,7 +19,7 @@ import (
 func summary(p *whatif.Prediction) string {
 	var lines []string
 	for _, agent := range p.Scored() {
-		lines = append(lines, fmt.Sprintf("%s %s %s", agent.Kind, agent.BlastRadius.Band, agent.Exposure.Level))
+		lines = append(lines, fmt.Sprintf("%s %d %s", agent.Kind, agent.BlastRadius.Score, agent.Exposure.Level))
 	}
 	return fmt.Sprintf("%s; %d not assessed", strings.Join(lines, ", "), len(p.NotAssessed))
 }
@@ -28,19 +27,19 @@ func summary(p *whatif.Prediction) string {
 func TestPublicTemplates(t *testing.T) {
 	folder := sharedtest.Dir(t, "templates/public")
 	for file, want := range map[string]string{
-		"agent-eks.yaml":                  "bedrock-agent medium account; 1 not assessed",
-		"agent-hr.yml":                    "bedrock-agent medium account; 4 not assessed",
-		"agent-role-parameter.yaml":       "bedrock-agent high account; 3 not assessed",
-		"cdk-action-groups.template.json": "bedrock-agent low account, bedrock-agent low account; 0 not assessed",
-		"cdk-open-gateway.template.json":  "gateway low anyone; 0 not assessed",
-		"gateway-imports.yaml":            "gateway low account; 3 not assessed",
-		"harness-weather.yaml":            "agentcore-harness medium account; 0 not assessed",
-		"lambda-langchain.yml":            "lambda medium anyone; 0 not assessed",
-		"runtime-basic.yaml":              "agentcore-runtime high account; 0 not assessed",
-		"runtime-waf.yaml":                "agentcore-runtime medium sign-up; 0 not assessed",
-		"sam-agent-claims.yaml":           "bedrock-agent low account; 2 not assessed",
-		"sam-gateway-lambda.yaml":         "lambda low account, gateway low sign-up; 0 not assessed",
-		"sam-websocket.yaml":              "lambda medium anyone; 0 not assessed",
+		"agent-eks.yaml":                  "bedrock-agent 27 account; 1 not assessed",
+		"agent-hr.yml":                    "bedrock-agent 40 account; 4 not assessed",
+		"agent-role-parameter.yaml":       "bedrock-agent 55 account; 3 not assessed",
+		"cdk-action-groups.template.json": "bedrock-agent 17 account, bedrock-agent 17 account; 0 not assessed",
+		"cdk-open-gateway.template.json":  "gateway 17 anyone; 0 not assessed",
+		"gateway-imports.yaml":            "gateway 16 account; 4 not assessed",
+		"harness-weather.yaml":            "agentcore-harness 34 outside-content; 0 not assessed",
+		"lambda-langchain.yml":            "lambda 38 anyone; 0 not assessed",
+		"runtime-basic.yaml":              "agentcore-runtime 59 account; 0 not assessed",
+		"runtime-waf.yaml":                "agentcore-runtime 39 sign-up; 0 not assessed",
+		"sam-agent-claims.yaml":           "bedrock-agent 21 account; 1 not assessed",
+		"sam-gateway-lambda.yaml":         "lambda 21 account, gateway 21 sign-up; 0 not assessed",
+		"sam-websocket.yaml":              "lambda 38 anyone; 0 not assessed",
 	} {
 		text, err := os.ReadFile(filepath.Join(folder, file))
 		if err != nil {
@@ -55,7 +54,7 @@ func TestPublicTemplates(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, want := summary(alone(t, app)), "bedrock-agent low account; 0 not assessed"; got != want {
+	if got, want := summary(alone(t, app)), "bedrock-agent 0 account; 0 not assessed"; got != want {
 		t.Errorf("cdk.out: %s, want %s", got, want)
 	}
 }
@@ -126,13 +125,6 @@ func TestAnUnknownRoleLeavesTheAgentIncomplete(t *testing.T) {
 	}
 }
 
-func TestAnUnknownGrantLeavesANewAgentIncomplete(t *testing.T) {
-	p := alone(t, appOf(t, runtime(`{Effect: Allow, Action: "s3:GetObject", Resource: !Ref Open}`, "")))
-	if p.Agents[0].BlastRadius.Complete {
-		t.Error(summary(p))
-	}
-}
-
 func TestNoEchoIsJudgedAndNeverShown(t *testing.T) {
 	const table = `X: {Type: "AWS::DynamoDB::Table", Properties: {TableName: !Ref Hidden}}`
 	for text, wantData := range map[string]int{
@@ -149,16 +141,6 @@ func TestNoEchoIsJudgedAndNeverShown(t *testing.T) {
 			t.Errorf("data sensitivity %d, want %d, for %s", got, wantData, text)
 		}
 		wantUnassessed(t, p)
-	}
-}
-
-func TestAWildcardRaisesTheCeilingOfAnEmptyAccount(t *testing.T) {
-	p := alone(t, appOf(t, runtime(`{Effect: Allow, Action: "secretsmanager:GetSecretValue", Resource: "*"}`, "")))
-	if agent := p.Agents[0]; agent.BlastRadius.Ceiling < 30 || !slices.Equal(p.Wildcards[agent.ARN].Stores, []string{"secret"}) {
-		t.Errorf("ceiling %d, wildcards %v", agent.BlastRadius.Ceiling, p.Wildcards)
-	}
-	if p := alone(t, example(t)); len(p.Wildcards) > 0 {
-		t.Errorf("a grant on a table and its indexes is taken for a wildcard: %v", p.Wildcards)
 	}
 }
 

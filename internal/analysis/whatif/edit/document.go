@@ -14,6 +14,7 @@ import (
 	"agentcrawler/internal/lib/input"
 	"agentcrawler/internal/lib/lists"
 	"agentcrawler/internal/model/snapshot"
+	"agentcrawler/internal/permissions/actions"
 	"agentcrawler/internal/permissions/awspolicies"
 	"agentcrawler/internal/permissions/iam"
 	"agentcrawler/internal/text/secrets"
@@ -156,7 +157,33 @@ func (l *List) listUnknowns(what string, statement *input.Node) {
 	} else if about != nil {
 		l.about = slices.Concat(about, principals.Strings())
 	}
-	l.KnownText(what, generatedMark.ReplaceAllString(string(statement.JSON()), ""))
+	before := l.openUnknowns()
+	if !l.KnownText(what, generatedMark.ReplaceAllString(string(statement.JSON()), "")) && lacksOnlyStoreNames(statement) {
+		l.unknownStores += l.openUnknowns() - before
+	}
+}
+
+// lacksOnlyStoreNames reports whether a statement only uses data, and is known but for the names in its ARNs. It can then
+// be scored as on stores that are unclassified.
+func lacksOnlyStoreNames(statement *input.Node) bool {
+	const onData = actions.ReadsMetadata | actions.ReadsData | actions.WritesData | actions.DeletesData | actions.ExposesCredentials |
+		actions.Telemetry | actions.Plumbing | actions.Tags
+	for _, member := range statement.Fields() {
+		if member.Key == "NotAction" || member.Key != "Resource" && FirstUnknown(string(member.Value.JSON())) != "" {
+			return false
+		}
+	}
+	for _, pattern := range statement.Get("Action").Strings() {
+		matched := actions.Match(pattern)
+		if len(matched) == 0 || slices.ContainsFunc(matched, func(id actions.ID) bool { return actions.ByID(id).Effects&^onData != 0 }) {
+			return false
+		}
+	}
+	resources := statement.Get("Resource").Strings()
+	return len(resources) > 0 && !slices.ContainsFunc(resources, func(resource string) bool {
+		parts, isARN := arn.Parse(resource)
+		return FirstUnknown(resource) != "" && (!isARN || FirstUnknown(parts.Service) != "" || parts.Service != "s3" && FirstUnknown(parts.Resource) == parts.Resource)
+	})
 }
 
 // fillIn gives each value with a mark a deployed one that fits it and that nothing else accounts for.

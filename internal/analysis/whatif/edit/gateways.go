@@ -124,6 +124,9 @@ func (r *toolsetReader) target(settings *input.Node) {
 		r.server(at(http, "Passthrough", "Endpoint"))
 		r.addSecrets("query parameter", at(http, "Passthrough", "StaticQueryParameters"))
 		r.schema(at(http, "Passthrough", "Schema", "Source"), "")
+	case http.Get("Connector") != nil:
+		r.addSecrets("parameter", at(http, "Connector", "Parameters"))
+		r.schema(nil, "")
 	case target.Get("Inference") != nil: // it serves models, and has no tools
 		r.Target, r.Secrets = environment.Server(at(target, "Inference", "Provider", "Endpoint").Str())
 	default:
@@ -187,12 +190,25 @@ func (r *toolsetReader) restAPI(settings *input.Node) {
 }
 
 func (r *toolsetReader) connector(settings *input.Node) {
-	if !r.known(settings.Get("Enabled")) {
+	if r.KnowledgeBases = r.was.KnowledgeBases; !r.known(at(settings, "Enabled")) {
 		return
 	}
-	descriptions := map[string]string{}
-	for _, tool := range settings.Get("Configurations").List() {
-		descriptions[tool.Get("Name").Str()] = tool.Get("Description").Str()
+	// A scan that did not read a target's settings did not read its knowledge bases either.
+	connector, bound := definition.Connector{Enabled: settings.Get("Enabled").Strings()}, r.was.Name == "" || r.was.Settings != nil
+	for _, configured := range settings.Get("Configurations").List() {
+		tool := definition.ConnectorTool{
+			Name: configured.Get("Name").Str(), Description: configured.Get("Description").Str(), Values: at(configured, "ParameterValues"),
+		}
+		bound = r.KnownText("the parameters of "+r.Name, tool.Values.Str()) && bound
+		for _, override := range configured.Get("ParameterOverrides").List() {
+			if !strings.EqualFold(override.Get("Visible").Str(), "false") {
+				tool.Exposed = append(tool.Exposed, override.Get("Path").Str())
+			}
+		}
+		connector.Configured = append(connector.Configured, tool)
 	}
-	r.Tools, r.Hidden = definition.ConnectorTools(settings.Get("Enabled").Strings(), descriptions)
+	if r.Tools, r.Hidden = connector.Tools(); bound {
+		arns := lists.Map(connector.KnowledgeBases(), func(id string) string { return r.sibling(r.owner, KnowledgeBase, id) })
+		r.KnowledgeBases = r.references("a knowledge base", arns, r.was.KnowledgeBases)
+	}
 }

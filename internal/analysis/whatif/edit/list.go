@@ -67,6 +67,7 @@ type List struct {
 	concealed     map[string]string // by mark
 	schemaObjects map[string]string // whose tools each one describes, by ARN
 	unknownGrants map[string]bool   // the roles and managed policies with a grant that is not known, by ARN
+	unknownStores int               // how many unknowns are only the name of a store
 	markedNames   []string          // the names of new things that hold a mark
 	queued        [stages][]func()
 	about         []string
@@ -118,13 +119,16 @@ func (l *List) readingPrompt() (done func()) {
 
 // Granting takes the unknowns, until its result is called, to be in what these roles or managed policies grant.
 func (l *List) Granting(arns ...string) (done func()) {
-	known := len(l.Unknowns) + len(l.Conditional)
+	before := l.openUnknowns()
 	return func() {
 		for _, key := range arns {
-			l.unknownGrants[key] = l.unknownGrants[key] || len(l.Unknowns)+len(l.Conditional) > known
+			l.unknownGrants[key] = l.unknownGrants[key] || l.openUnknowns() > before
 		}
 	}
 }
+
+// openUnknowns counts those behind which anything may hide.
+func (l *List) openUnknowns() int { return len(l.Unknowns) + len(l.Conditional) - l.unknownStores }
 
 // Add adds edits.
 func (l *List) Add(edits ...Edit) {

@@ -448,3 +448,27 @@ an API forwards to an agent's internal load balancer:
         Integration: {ConnectionType: VPC_LINK, Uri: "http://service.internal.example/", IntegrationTarget: {Ref: Web}}
   after: {region: {apis: {front: {routes: {POST /: {vpc_link: true, load_balancer: web}}}}}}
   want: [chat exposure-changed]
+a connector is bound to another knowledge base:
+  before:
+    roles: {payments: {inline: {p: {Action: bedrock:Retrieve, Resource: "*"}}}}
+    region:
+      buckets: {guides: {}, patients: {}}
+      knowledge_bases: {help: {sources: [s3://guides]}, care: {sources: [s3://patients]}}
+      gateways: {payments: {authorizer: NONE, targets: {docs: {connector: bedrock-knowledge-bases, knowledge_base: help, tools: {Retrieve: {}}}}}}
+  resources:
+    Gateway: *gateway
+    Care: {Type: AWS::Bedrock::KnowledgeBase, Properties: {Name: care, RoleArn: "arn:aws:iam::111122223333:role/care"}}
+    Target:
+      Type: AWS::BedrockAgentCore::GatewayTarget
+      Properties:
+        Name: docs
+        GatewayIdentifier: {Ref: Gateway}
+        CredentialProviderConfigurations: [{CredentialProviderType: GATEWAY_IAM_ROLE}]
+        TargetConfiguration:
+          Mcp:
+            Connector:
+              Source: {ConnectorId: bedrock-knowledge-bases}
+              Enabled: [Retrieve]
+              Configurations: [{Name: Retrieve, ParameterValues: {knowledgeBaseId: {Ref: Care}}}]
+  after: {region: {gateways: {payments: {targets: {docs: {knowledge_base: care}}}}}}
+  want: [payments permissions-expanded, payments permissions-reduced, payments tools-changed]

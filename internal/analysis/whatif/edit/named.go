@@ -1,0 +1,93 @@
+package edit
+
+import (
+	"cmp"
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+
+	"agentcrawler/internal/lib/arn"
+	"agentcrawler/internal/lib/glob"
+	"agentcrawler/internal/lib/lists"
+	"agentcrawler/internal/model/snapshot"
+)
+
+// This file fills an empty account with what a change expects to find there.
+
+var anyARN = regexp.MustCompile(`arn:[a-z*-]+:(?:` + anyMark.String() + `|[^"\\\s,])+`)
+
+// arnsIn returns every ARN and pattern of ARNs that facts hold, the most exact first.
+func arnsIn(facts any) []arn.ARN {
+	text, _ := json.Marshal(facts)
+	found := lists.Set(anyARN.FindAllString(string(text), -1))
+	slices.SortStableFunc(found, func(a, b string) int {
+		return cmp.Or(strings.Count(a, "*")-strings.Count(b, "*"), strings.Count(a, "?")-strings.Count(b, "?"), len(b)-len(a))
+	})
+	return lists.Map(found, func(text string) arn.ARN {
+		parts, _ := arn.Parse(text)
+		return parts
+	})
+}
+
+// nameIn returns the name, or pattern of names, that an ARN gives a thing of the kind. A bare wildcard gives none.
+func (k Kind) nameIn(parts arn.ARN) string {
+	name, typed := strings.CutPrefix(parts.Resource, k.prefix)
+	if !typed || parts.Service != k.service || k == Bucket.Kind && parts.Region != "" || strings.Contains(name, "${") {
+		return ""
+	}
+	if k != Secret.Kind && k != Parameter.Kind {
+		name, _, _ = strings.Cut(name, "/")
+	}
+	if name, _, _ = strings.Cut(name, ":"); strings.Trim(name, "*?/-") == "" {
+		return ""
+	}
+	return name
+}
+
+// missing returns the things of a kind that ARNs name in scanned accounts, where nothing that exists fits the name. One
+// that is named in part, as in "orders-*", has that pattern for a name.
+func (l *List) missing(kind Kind, arns []arn.ARN) (all []snapshot.Meta) {
+	existing := lists.Map(l.Deployed(kind), func(meta *snapshot.Meta) string { return meta.ARN })
+	for _, account := range l.Scan().Accounts {
+		for _, parts := range arns {
+			name := kind.nameIn(parts)
+			if name == "" || !glob.Selects(parts.Account, account.Account) {
+				continue
+			}
+			if parts.Partition, parts.Resource = l.Partition(), kind.prefix+name; parts.Account != "" {
+				parts.Account = account.Account
+			}
+			if slices.ContainsFunc(existing, func(other string) bool { return glob.Match(parts.String(), other) }) {
+				continue
+			}
+			if glob.HasWildcard(parts.Region) {
+				parts.Region = account.Regions[0]
+			}
+			existing, all = append(existing, parts.String()), append(all, snapshot.Meta{
+				ARN: parts.String(), Name: strings.TrimSuffix(name, "-??????"), Account: account.Account, Region: parts.Region, Collector: kind.collector,
+			})
+		}
+	}
+	return all
+}
+
+// WithNamedStores adds the stores that a change to empty accounts names and does not make, and the functions that it
+// names in part. AWS's own policies, and the place of AgentCore's vault, name things that an account need not have.
+func WithNamedStores(facts *snapshot.Snapshot) *snapshot.Snapshot {
+	own := *facts
+	own.Policies = lists.Where(facts.Policies, func(policy snapshot.ManagedPolicy) bool { return arn.Account(policy.ARN) != "aws" })
+	arns := lists.Where(arnsIn(own), func(parts arn.ARN) bool { return !strings.HasPrefix(parts.Resource, Secret.prefix+agentCore) })
+	l := NewList(facts)
+	for _, t := range []StoreType{Bucket, Table, Secret, Parameter, DBInstance, DBCluster, Queue, Topic, Stream, SearchDomain} {
+		for _, meta := range l.missing(t.Kind, arns) {
+			l.facts.Resources.Put(snapshot.Resource{Meta: meta, Type: t.Type, NamedOnly: true})
+		}
+	}
+	for _, meta := range l.missing(Function, arns) {
+		if glob.HasWildcard(meta.Name) {
+			l.facts.Functions.Put(snapshot.Function{Meta: meta})
+		}
+	}
+	return l.facts.Snapshot()
+}
