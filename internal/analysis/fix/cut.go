@@ -143,6 +143,8 @@ func (r *role) scope(c *cut, p *access.Permission, h harm) {
 	}
 	if len(harmless) > keptByName && h.harmless == nil {
 		c.objects = []string{"any " + p.Target.Kind.Noun + " that a wildcard covers"}
+	} else {
+		c.uncounted = len(harmful) > deniedByName
 	}
 	switch denied := patternsOf(harmful); {
 	case len(harmless) == 0:

@@ -163,6 +163,9 @@ func clausesOf(cuts []cut, role string) []string {
 	for _, verb := range verbs {
 		list := brieflyList(objects[verb])
 		own := lists.Where(cuts, func(c cut) bool { return c.verb == verb })
+		if all := objects[verb]; len(all) > 2 && slices.ContainsFunc(own, func(c cut) bool { return c.uncounted }) {
+			list = fmt.Sprintf("%s, %s and at least %d others", all[0], all[1], len(all)-2)
+		}
 		switch verb {
 		case removing:
 			clauses = append(clauses, "remove "+list+" from "+role+keeping(own))

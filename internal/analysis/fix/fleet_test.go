@@ -128,3 +128,17 @@ func TestABugInTheSearchDoesNotFailTheScan(t *testing.T) {
 		t.Errorf("notes: %q", report.FixNotes)
 	}
 }
+
+func TestAFixDoesNotPassTheStoresThatItLookedAtForAll(t *testing.T) {
+	for tables, want := range map[int]string{12: "and 10 others", 35: "and at least 19 others"} {
+		b := st.New()
+		b.Runtime("agent", st.Allow("dynamodb:GetItem dynamodb:DeleteItem", st.TableARN("t*")))
+		for i := range tables {
+			b.Table("t" + strconv.Itoa(i)).Tags = st.Class("pii")
+		}
+		scorer := scoring.New(b.Snapshot(), nil)
+		if got := summaries(fix.ForAgent(scorer, agentNamed(t, scorer, "agent"))); !strings.Contains(got, want) {
+			t.Errorf("%d tables: %s", tables, got)
+		}
+	}
+}

@@ -24,9 +24,10 @@ type cut struct {
 	actions   actions.Packed
 	resources []string
 
-	verb    string   // "reading"
-	objects []string // "table orders"
-	note    string
+	verb      string   // "reading"
+	objects   []string // "table orders"
+	uncounted bool     // there are more objects than these
+	note      string
 }
 
 // removing is the verb of a cut that takes a whole statement or policy.
