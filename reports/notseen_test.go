@@ -100,3 +100,11 @@ func TestAnAccountIsUnreadOnlyIfNoRegionOfItWasListed(t *testing.T) {
 		}
 	}
 }
+
+func TestTheWorstAreMarkedWhereTheirFactsAreOldOrMissing(t *testing.T) {
+	report := quietScan()
+	report.Agents[0].StaleSince = scanTime
+	_, card, _ := bytes.Cut(render(t, reports.HTML, report, result.Past{}, ""), []byte(`id="worst"`))
+	card, _, _ = bytes.Cut(card, []byte("</section>"))
+	mustContain(t, card, ">stale<", ">incomplete<")
+}

@@ -10,6 +10,7 @@ import (
 	"agentcrawler/internal/lib/display"
 	"agentcrawler/internal/model/finding"
 	"agentcrawler/internal/model/result"
+	"agentcrawler/internal/model/snapshot"
 )
 
 // The short form shows this much, so that it fits on a screen.
@@ -53,7 +54,7 @@ func printShort(p *display.Printer, x *query.Explanation) {
 	printShortStores(p, &x.SensitiveStores)
 
 	findings := slices.SortedStableFunc(x.Findings, func(a, b *finding.Finding) int { return b.Severity.Rank() - a.Severity.Rank() })
-	p.Headingf("Prompt risk: %s. %s.", describePromptRisk(x.PromptRisk), display.Count(len(findings), "finding"))
+	p.Headingf("Prompt risk: %s. %s.", describePromptRisk(x.Kind, x.PromptRisk), display.Count(len(findings), "finding"))
 	for _, f := range findings[:min(findingsShown, len(findings))] {
 		line(2, "%s %s: %s", f.Rule, severityOf(f), f.Message)
 	}
@@ -130,8 +131,10 @@ func describeExposure(e *result.Exposure) string {
 	return text
 }
 
-func describePromptRisk(risk *result.PromptRisk) string {
+func describePromptRisk(kind snapshot.Kind, risk *result.PromptRisk) string {
 	switch {
+	case risk == nil && kind.Info().IsToolServer:
+		return "not assessed; its tools count for the agents that use it"
 	case risk == nil:
 		return "not assessed, since its prompt is not visible"
 	case risk.Partial || len(risk.Hidden) > 0:

@@ -161,7 +161,7 @@ func printFindings(p *display.Printer, x *result.Agent) {
 			p.Linef(6, "fix       %s", f.Fix)
 		}
 	}
-	p.Headingf("Prompt risk: %s", describePromptRisk(x.PromptRisk))
+	p.Headingf("Prompt risk: %s", describePromptRisk(x.Kind, x.PromptRisk))
 	if risk := x.PromptRisk; risk != nil {
 		list(risk.Findings)
 		if len(risk.Hidden) > 0 {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"agentcrawler/internal/lib/display"
 	"agentcrawler/internal/model/finding"
 	"agentcrawler/internal/model/result"
 )
@@ -58,7 +57,7 @@ func (p *Part) cutFixes(report *result.Report) {
 		p.cutFix(&fixes[i])
 		cover(fixes[i])
 	}
-	without := 0
+	without := map[string]bool{}
 	for agent := range report.Scored() {
 		for i := range agent.Fixes {
 			p.cutFix(&agent.Fixes[i])
@@ -70,14 +69,14 @@ func (p *Part) cutFixes(report *result.Report) {
 			fixes = append(fixes, agent.Fixes[safe])
 			cover(agent.Fixes[safe])
 		} else if agent.BlastRadius.Band.AtLeast(finding.High) {
-			without++
+			without[agent.ARN] = true
 		}
 	}
 	slices.SortStableFunc(fixes, func(a, b result.Fix) int { return cmp.Compare(b.PointsRemoved, a.PointsRemoved) })
 	report.Fixes, report.FixNotes = fixes, nil
-	if without > 0 {
-		report.FixNotes = []string{"The scan found no safe fix for " + display.Count(without, "high or critical agent") +
-			", and may not have searched each. crawler fix AGENT does."}
+	if count := report.CountWhere(func(a *result.Agent) bool { return without[a.ARN] }); count != "" {
+		report.FixNotes = []string{"The scan found no safe fix for " + count +
+			" in the high or critical band, and may not have searched each. crawler fix AGENT does."}
 	}
 }
 

@@ -35,6 +35,7 @@ type overview struct {
 type tile struct {
 	view.Band
 	Agents, Overdue int
+	ToolServers     int    // in the high and critical bands alone
 	Change          string // since the scan before
 }
 
@@ -128,7 +129,7 @@ func headline(report *result.Report) string {
 }
 
 func tiles(report *result.Report, past result.Past) []tile {
-	counts, _ := report.CountBands()
+	counts, servers := report.CountBands()
 	overdue := map[finding.Severity]int{}
 	for i := range report.Agents {
 		if a := &report.Agents[i]; view.Overdue(a, &report.Scan) && !a.Excepted() {
@@ -139,6 +140,9 @@ func tiles(report *result.Report, past result.Past) []tile {
 	var tiles []tile
 	for _, band := range view.Bands {
 		t := tile{Band: band, Agents: counts[band.Name], Overdue: overdue[band.Name]}
+		if band.Name.AtLeast(finding.High) {
+			t.ToolServers = servers[band.Name]
+		}
 		if previous >= 0 && t.Agents != past.Scans[previous].Bands[band.Name] {
 			t.Change = strings.Replace(fmt.Sprintf("%+d", t.Agents-past.Scans[previous].Bands[band.Name]), "-", "−", 1)
 		}

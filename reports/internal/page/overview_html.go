@@ -39,8 +39,9 @@ func (t tile) html() g.Node {
 	name := string(t.Name)
 	return el("a.tile."+name, attrs("href", "#agents", "data-band", name),
 		say("span.figure", display.Number(t.Agents)),
-		el("span.tile-name", say("span.mark", name), space, g.If(t.Change != "",
-			el("span.delta", attrs("title", "since the last scan"), text(t.Change), say("span.roomy", " since last scan")))),
+		el("span.tile-name", say("span.mark", name), space,
+			g.If(t.ToolServers > 0, g.Group{say("span.servers", "and ", display.Count(t.ToolServers, "tool server")), space}), g.If(t.Change != "",
+				el("span.delta", attrs("title", "since the last scan"), text(t.Change), say("span.roomy", " since last scan")))),
 		el("span.sub", text(figure(t.From), "–", figure(t.To), " · ", t.Advice),
 			g.If(t.Overdue > 0, g.Group{text(" · "), say("strong", display.Number(t.Overdue), " overdue")})))
 }
@@ -85,7 +86,8 @@ func (d *document) worst() g.Node {
 			if a.Exposure.Widest() != "" {
 				reach += ".exposed"
 			}
-			return item(d.subject(a.ARN, "", ""), score,
+			doubts := g.Group{g.If(!a.BlastRadius.Complete, tag("incomplete")), g.If(!a.StaleSince.IsZero(), tag("stale"))}
+			return item(g.Group{d.subject(a.ARN, "", ""), doubts}, score,
 				g.Map(firstOf(view.Reasons(a), 1).Items, func(reason string) g.Node { return say("p.sentence", brief(reason)) }),
 				say(reach, whoReaches(&a.Exposure)))
 		})),
@@ -121,6 +123,8 @@ func (d *document) fixFirst() g.Node {
 	}))
 	switch worst := d.Overview.Worst; {
 	case len(fixes.Items) > 0:
+	case len(worst) > 0 && isSerious(worst[0]) && len(d.FixNotes) > 0: // they say why there is none
+		body = nil
 	case len(worst) > 0 && isSerious(worst[0]):
 		body = el("p.empty", text("The scan found no safe fix. "), say("code", "crawler fix AGENT"), text(" searches further."))
 	default:
