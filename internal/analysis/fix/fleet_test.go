@@ -129,7 +129,7 @@ func TestABugInTheSearchDoesNotFailTheScan(t *testing.T) {
 	}
 }
 
-func TestAFixDoesNotPassTheStoresThatItLookedAtForAll(t *testing.T) {
+func TestAFixSaysWhenItsCountOfStoresIsPartial(t *testing.T) {
 	for tables, want := range map[int]string{12: "and 10 others", 35: "and at least 19 others"} {
 		b := st.New()
 		b.Runtime("agent", st.Allow("dynamodb:GetItem dynamodb:DeleteItem", st.TableARN("t*")))
