@@ -4,7 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"agentcrawler/internal/analysis/whatif/edit"
 	"agentcrawler/internal/lib/arn"
+	"agentcrawler/internal/lib/display"
 	"agentcrawler/internal/lib/parallel"
 	"agentcrawler/internal/model/config"
 	"agentcrawler/internal/model/result"
@@ -17,12 +19,11 @@ import (
 
 // coverage finds where a change was applied in full, but the scan knows too little to say what follows from it.
 type coverage struct {
-	before    *snapshot.Snapshot
-	scorer    *scoring.Scorer // of the edited snapshot
-	cfg       *config.Config
-	changed   map[string]bool            // by ARN
-	judged    func(function string) bool // the edits have decided whether it is an agent
-	sensitive bool                       // evidence may quote a sensitive value
+	before  *snapshot.Snapshot
+	scorer  *scoring.Scorer // of the edited snapshot
+	cfg     *config.Config
+	changed map[string]bool // by ARN
+	edits   *edit.List
 }
 
 // incompleteAgents lists the agents that the change bears on and whose facts are incomplete.
@@ -79,10 +80,13 @@ func (c coverage) touches(arns ...string) bool {
 }
 
 func (c coverage) whyIncomplete(r *reach.Reach) string {
-	if c.sensitive {
+	if c.edits.UsedSensitive {
 		return "; the details are withheld, since the input marks a value as sensitive"
 	}
 	for _, role := range r.Roles {
+		if sources := c.edits.UnknownGrants(role.Identity.ARN); len(sources) > 0 {
+			return ": role " + role.Identity.Name + " is given something unknown by " + display.List(sources)
+		}
 		switch id := role.Identity; {
 		case id.Meta != nil && id.Meta.Lacks(snapshot.PartDefinition) && c.changed[id.ARN]:
 			return ": not all that role " + id.Name + " may do is known"
@@ -102,7 +106,7 @@ func (c coverage) possibleAgents() (found []Unassessed) {
 	now := c.scorer.Explorer().World
 	var earlier *access.World
 	for _, f := range now.Snapshot.Functions {
-		if len(f.Roles) == 0 || c.judged(f.ARN) || now.Agent(arn.Unqualified(f.ARN)) != nil || len(c.scorer.Explorer().ToolsetsOf(f.ARN)) > 0 {
+		if len(f.Roles) == 0 || c.edits.Judged(f.ARN) || now.Agent(arn.Unqualified(f.ARN)) != nil || len(c.scorer.Explorer().ToolsetsOf(f.ARN)) > 0 {
 			continue
 		}
 		role := now.Role(f.Roles[0])

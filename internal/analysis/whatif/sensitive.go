@@ -16,7 +16,8 @@ func hideSensitive(p *Prediction, edits *edit.List) {
 	scrub := scrubber(edits.SensitiveTexts)
 	for i := range p.Drift {
 		d := &p.Drift[i]
-		if edits.UsedSensitive {
+		quotesPrompt := d.Kind == result.PromptChanged || d.Kind == result.FindingAdded || d.Kind == result.BandChanged
+		if edits.UsedSensitive || quotesPrompt && edits.HasSensitivePrompt(d.Agent) {
 			d.Summary, d.Cause, d.Permissions = withoutDetails(d), "", nil
 		}
 		// The agent's name starts the summary, and comes from the scan.
@@ -38,9 +39,13 @@ func hideSensitive(p *Prediction, edits *edit.List) {
 			}
 		}
 	}
-	if p.Alone != nil && edits.UsedSensitive {
+	if p.Alone != nil {
 		for _, agent := range p.Scored() {
-			withholdReasons(agent)
+			if edits.UsedSensitive {
+				withholdReasons(agent)
+			} else if edits.HasSensitivePrompt(agent.ARN) {
+				withholdFindings(agent)
+			}
 		}
 	}
 	for i, item := range p.NotAssessed {
@@ -67,6 +72,11 @@ func withholdReasons(agent *result.Agent) {
 		}
 	}
 	b.Unknowns, b.Unclassified = []result.Evidence{}, nil
+	withholdFindings(agent)
+}
+
+// withholdFindings drops all that may quote a prompt.
+func withholdFindings(agent *result.Agent) {
 	for f := range agent.Findings {
 		f.Message, f.Evidence, f.Location, f.Fix = withheld, "", "", ""
 	}

@@ -59,7 +59,7 @@ func predict(facts *snapshot.Snapshot, cfg *config.Config, change Change, alone 
 	scorer := scoring.New(after, cfg)
 	p.NotAssessed = append(p.NotAssessed, relevant(edits.Conditional, scorer)...)
 	if len(changed) > 0 {
-		c := coverage{before: facts, scorer: scorer, cfg: cfg, changed: changed, sensitive: edits.UsedSensitive, judged: edits.Judged}
+		c := coverage{before: facts, scorer: scorer, cfg: cfg, changed: changed, edits: edits}
 		p.Drift = drift.Compare(facts, scorer, "whatif")
 		p.NotAssessed = append(p.NotAssessed, slices.Concat(c.incompleteAgents(p.Drift), c.possibleAgents(), c.unlistedAccounts())...)
 	}

@@ -23,8 +23,8 @@ func ParseJSONString(text string) (*Node, error) { return parseJSON(text, nil) }
 
 // ParseJSONTaking is ParseJSON for a document that is too large to hold whole. It offers take each item of each list,
 // with the keys that lead to the list. One that is taken stays out of the tree, and out of the count of its values.
-func ParseJSONTaking(text []byte, take func(path []string, item *Node) bool) (*Node, error) {
-	return parseJSON(string(text), take)
+func ParseJSONTaking(text string, take func(path []string, item *Node) bool) (*Node, error) {
+	return parseJSON(text, take)
 }
 
 func parseJSON(text string, take func([]string, *Node) bool) (*Node, error) {

@@ -178,6 +178,27 @@ Resources:
 	}
 }
 
+func TestAFunctionUnderAnUnknownRoleIsListedOnlyOnAHint(t *testing.T) {
+	const template = `
+Resources:
+  Role:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Statement: {Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: "sts:AssumeRole"}
+      ManagedPolicyArns: [!ImportValue policy]
+  Function: {Type: "AWS::Lambda::Function", Properties: {Description: %s, Role: %s}}
+`
+	for _, role := range []string{"!ImportValue role", "!GetAtt Role.Arn"} {
+		for description, listed := range map[string]bool{"Asks the LLM": true, "Resizes email attachments": false} {
+			p := alone(t, appOf(t, fmt.Sprintf(template, description, role)))
+			if len(p.NotAssessed) > 0 != listed || strings.Contains(fmt.Sprint(p.Remarks), "no agent") == listed {
+				t.Errorf("%s under %s: %v, %q", description, role, p.NotAssessed, p.Remarks)
+			}
+		}
+	}
+}
+
 func TestTheREADMEShowsTheExamplesScores(t *testing.T) {
 	readme, err := os.ReadFile("../../../../README.md")
 	if err != nil {

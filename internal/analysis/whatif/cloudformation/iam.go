@@ -118,8 +118,13 @@ func role(r *resource, properties *input.Node) {
 	for _, policyARN := range properties.Get("ManagedPolicyArns").Strings() {
 		if r.knownPolicy("one of its managed policies", &policyARN) {
 			wanted = append(wanted, policyARN)
-		} else if allKnown = false; edit.FirstMark(policyARN) != "" {
-			continue
+		} else {
+			if allKnown = false; was.ARN == "" {
+				r.HideGrant(policyARN)
+			}
+			if edit.FirstMark(policyARN) != "" {
+				continue
+			}
 		}
 		r.Add(edit.Attach{Role: roleARN, Policy: policyARN})
 	}

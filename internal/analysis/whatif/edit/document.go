@@ -32,6 +32,8 @@ func (l *List) Document(what string, policy *input.Node, deployed string) string
 	if err != nil || root.Get("Statement") == nil {
 		if l.Known(what, policy) {
 			l.Unknownf("%s is not a policy: it has no Statement", what)
+		} else if deployed == "" {
+			l.HideGrant(policy.Str())
 		}
 		return deployed
 	}
@@ -123,6 +125,9 @@ func (l *List) resolveMarks(what string, root, deployed *input.Node) {
 	eachText(statements, l.revealIn)
 	for _, statement := range statements.List() {
 		l.listUnknowns(what, statement)
+		if hidden := FirstUnknown(statement.Text + string(statement.Get("Action").JSON())); hidden != "" && deployed == nil {
+			l.HideGrant(hidden)
+		}
 	}
 	for _, key := range []string{"Action", "NotAction", "Resource", "NotResource", "Principal", "NotPrincipal", "Condition"} {
 		fillIn(key, statements, deployed.Get("Statement"))

@@ -49,10 +49,12 @@ func (e PutFunction) apply(l *List) {
 
 // functionNotes is what decides, beside its facts, whether a function that the input defines is an agent.
 type functionNotes struct {
-	signals       signals.Environment
-	code, runtime string // where the input holds the code itself
-	layered       bool   // its code is more than that
-	deploys       bool   // it runs as a part of the deployment
+	signals           signals.Environment
+	code, runtime     string // where the input holds the code itself
+	layered           bool   // its code is more than that
+	words             string // of its variables and layers
+	hiddenEnvironment bool   // not even the names of its variables are known
+	deploys           bool   // it runs as a part of the deployment
 }
 
 // ConfigureFunction follows PutFunction where the input gives the whole function: Role, Description, Environment,
@@ -74,7 +76,8 @@ func (e ConfigureFunction) apply(l *List) {
 	l.defined[e.ARN] = l.source
 	l.functions[e.ARN] = &functionNotes{
 		signals: signals.OfEnvironment(variables.StringMap(), e.Settings.Get("Layers").Strings()...),
-		code:    e.Settings.Get("Code").Get("ZipFile").Str(), runtime: e.Settings.Get("Runtime").Str(), layered: e.Settings.Get("Layers") != nil,
+		words:   string(variables.JSON()) + string(e.Settings.Get("Layers").JSON()), hiddenEnvironment: FirstUnknown(variables.Str()) != "",
+		code: e.Settings.Get("Code").Get("ZipFile").Str(), runtime: e.Settings.Get("Runtime").Str(), layered: e.Settings.Get("Layers") != nil,
 	}
 }
 

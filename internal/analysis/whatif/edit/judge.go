@@ -139,7 +139,7 @@ func (l *List) checkReferences() {
 
 // markUnknownGrants makes the scores of a new role incomplete. In a deployed one, an unknown is taken to stay as it is.
 func (l *List) markUnknownGrants() {
-	unknown := func(key string) bool { return l.unknownGrants[key] }
+	unknown := func(key string) bool { return l.unknownGrants[key] != nil }
 	for key := range l.put {
 		if role := l.facts.Roles.Get(key); role != nil && l.before.Roles.Get(key) == nil && (unknown(key) || slices.ContainsFunc(role.Attached, unknown)) {
 			l.facts.Roles.Edit(key).MarkUnread(snapshot.PartDefinition)

@@ -64,11 +64,14 @@ type List struct {
 	guardrails    map[string]snapshot.Guardrail // the drafts that the input defines, by id
 	deployed      map[Kind][]*snapshot.Meta
 	named         map[Kind]map[string][]*snapshot.Meta
-	concealed     map[string]string // by mark
-	schemaObjects map[string]string // whose tools each one describes, by ARN
-	unknownGrants map[string]bool   // the roles and managed policies with a grant that is not known, by ARN
-	unknownStores int               // how many unknowns are only the name of a store
-	markedNames   []string          // the names of new things that hold a mark
+	concealed     map[string]string   // by mark
+	schemaObjects map[string]string   // whose tools each one describes, by ARN
+	unknownGrants map[string][]string // the sources of what is not known of a role's or managed policy's grants, by ARN
+	hiddenGrants  map[string]string   // the clues to those that are wholly unknown
+	grantees      []string
+	secretPrompts map[string]bool // by source
+	unknownStores int             // how many unknowns are only the name of a store
+	markedNames   []string        // the names of new things that hold a mark
 	queued        [stages][]func()
 	about         []string
 	source        string
@@ -82,11 +85,13 @@ func NewList(base *snapshot.Snapshot) *List {
 		facts: snapshot.NewEditor(base), before: snapshot.NewEditor(base), roleARNs: map[string][]string{}, put: map[string]bool{},
 		Objects: map[string]func() []byte{}, defined: map[string]string{}, functions: map[string]*functionNotes{},
 		guardrails: map[string]snapshot.Guardrail{}, deployed: map[Kind][]*snapshot.Meta{}, concealed: map[string]string{},
-		named: map[Kind]map[string][]*snapshot.Meta{}, unknownGrants: map[string]bool{},
+		named: map[Kind]map[string][]*snapshot.Meta{}, unknownGrants: map[string][]string{},
+		hiddenGrants: map[string]string{}, secretPrompts: map[string]bool{},
 	}
 	l.later(judging, l.judgeFunctions)
 	l.later(checking, l.checkReferences)
 	l.later(checking, l.markUnknownGrants)
+	l.later(checking, l.noteHiddenAgents)
 	for i := range base.Roles {
 		l.indexRole(base.Roles[i].ARN)
 	}
@@ -107,6 +112,12 @@ func (l *List) From(source string, sensitive bool) {
 // Sensitive says that the source's edits hold a sensitive value.
 func (l *List) Sensitive() { l.sensitive, l.UsedSensitive = true, true }
 
+// SensitivePrompt says so of the prompt alone of the agent that the source defines.
+func (l *List) SensitivePrompt() { l.secretPrompts[l.source] = true }
+
+// HasSensitivePrompt reports whether the input gives an agent such a prompt.
+func (l *List) HasSensitivePrompt(agentARN string) bool { return l.secretPrompts[l.defined[agentARN]] }
+
 // About says what the source can change, by ARN. Its unknowns then matter only if an agent reaches one of those.
 func (l *List) About(arns ...string) { l.about = append([]string{}, arns...) }
 
@@ -117,12 +128,18 @@ func (l *List) readingPrompt() (done func()) {
 	return func() { l.inPrompt = was }
 }
 
-// Granting takes the unknowns, until its result is called, to be in what these roles or managed policies grant.
+// Granting takes the unknowns, until its result is called, to be in what these roles or managed policies grant. Unless
+// the source is About something else, they matter only if an agent reaches one of those.
 func (l *List) Granting(arns ...string) (done func()) {
-	before := l.openUnknowns()
+	before, about := l.openUnknowns(), l.about
+	if l.grantees = arns; about == nil && len(arns) > 0 {
+		l.About(arns...)
+	}
 	return func() {
-		for _, key := range arns {
-			l.unknownGrants[key] = l.unknownGrants[key] || l.openUnknowns() > before
+		if l.about, l.grantees = about, nil; l.openUnknowns() > before {
+			for _, key := range arns {
+				l.unknownGrants[key] = with(l.unknownGrants[key], l.source)
+			}
 		}
 	}
 }

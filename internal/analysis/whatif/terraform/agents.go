@@ -64,7 +64,7 @@ func agentModels() []model {
 				protocol_configuration policy_engine_configuration custom_transform_configuration`),
 		},
 		part(agentCore+"gateway_target", owner{"gateway_identifier", edit.Gateway},
-			"name target_configuration credential_provider_configuration credential_provider_configurations", deletePart,
+			"name target_configuration credential_provider_configuration", deletePart,
 			func(gateway string, s settings) edit.Edit { return edit.PutTarget{Gateway: gateway, Settings: s} }),
 		part(agentCore+"policy", owner{"policy_engine_id", edit.PolicyEngine}, "name definition enforcement_mode",
 			func(engine string, s settings) edit.Edit {

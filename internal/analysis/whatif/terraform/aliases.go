@@ -11,6 +11,7 @@ var aliases = map[string]string{
 	"aws_alb": balancerType, "aws_alb_listener": "aws_lb_listener", "aws_alb_listener_rule": "aws_lb_listener_rule",
 	"aws_alb_target_group": targetGroupType, "aws_alb_target_group_attachment": "aws_lb_target_group_attachment",
 	"aws_docdb_cluster": "aws_rds_cluster", "aws_neptune_cluster": "aws_rds_cluster", "aws_elasticsearch_domain": "aws_opensearch_domain",
+	"aws_s3_bucket_object": objectType,
 
 	"awscc_iam_role":           roleType + " role_name=name assume_role_policy_document=assume_role_policy policies=inline_policy",
 	"awscc_iam_role_policy":    inlineType + " role_name=role policy_name=name policy_document=policy",
@@ -21,9 +22,11 @@ var aliases = map[string]string{
 	"awscc_ssm_parameter": "aws_ssm_parameter", "awscc_sqs_queue": "aws_sqs_queue queue_name=name",
 	"awscc_sns_topic": "aws_sns_topic topic_name=name topic_arn=arn", "awscc_kinesis_stream": "aws_kinesis_stream",
 	"awscc_logs_log_group": "aws_cloudwatch_log_group log_group_name=name", "awscc_kms_key": "aws_kms_key key_policy=policy",
-	"awscc_kms_alias": "aws_kms_alias alias_name=name",
+	"awscc_kms_alias": "aws_kms_alias alias_name=name", "awscc_ecr_repository": "aws_ecr_repository repository_name=name",
+	"awscc_opensearchserverless_collection": "aws_opensearchserverless_collection", "awscc_kendra_index": "aws_kendra_index",
+	"awscc_bedrock_application_inference_profile": "aws_bedrock_inference_profile",
 
-	"awscc_lambda_function": "aws_lambda_function", "awscc_lambda_permission": "aws_lambda_permission",
+	"awscc_lambda_function": "aws_lambda_function", "awscc_lambda_permission": "aws_lambda_permission permission_id=statement_id",
 	"awscc_lambda_url":                  "aws_lambda_function_url target_function_arn=function_name auth_type=authorization_type",
 	"awscc_lambda_event_source_mapping": "aws_lambda_event_source_mapping",
 
@@ -34,8 +37,10 @@ var aliases = map[string]string{
 
 	"awscc_bedrockagentcore_runtime":          agentCore + "agent_runtime",
 	"awscc_bedrockagentcore_runtime_endpoint": agentCore + "agent_runtime_endpoint",
-	"awscc_bedrockagentcore_gateway":          agentCore + "gateway", "awscc_bedrockagentcore_gateway_target": agentCore + "gateway_target",
-	"awscc_bedrockagentcore_harness": agentCore + "harness", "awscc_bedrockagentcore_memory": agentCore + "memory",
+	"awscc_bedrockagentcore_gateway":          agentCore + "gateway", "awscc_bedrockagentcore_resource_policy": agentCore + "resource_policy",
+	"awscc_bedrockagentcore_api_key_credential_provider":  agentCore + "api_key_credential_provider",
+	"awscc_bedrockagentcore_o_auth_2_credential_provider": agentCore + "oauth2_credential_provider",
+	"awscc_bedrockagentcore_harness":                      agentCore + "harness", "awscc_bedrockagentcore_memory": agentCore + "memory",
 	"awscc_bedrockagentcore_browser_custom":          agentCore + "browser",
 	"awscc_bedrockagentcore_code_interpreter_custom": agentCore + "code_interpreter",
 	"awscc_bedrockagentcore_policy_engine":           agentCore + "policy_engine", "awscc_bedrockagentcore_policy": agentCore + "policy",

@@ -71,7 +71,7 @@ func (p *translator) bodyRoutes(api *Resource, stage definition.Stage) []snapsho
 func (p *translator) restAPI(r *Resource, meta snapshot.Meta) error {
 	put := edit.PutAPI{Meta: meta, Type: snapshot.RestAPI, Private: slices.Equal(p.setting(r, "endpoint_configuration").Get("types").Strings(), []string{"PRIVATE"})}
 	if holder := cmp.Or(append(p.partsOf(r, ofRestAPI("rest_api_policy")), r)...); p.setting(holder, "policy") != nil {
-		policy, err := p.policyText(holder, "its policy", holder.After.Get("policy"), holder.block().Get("expressions").Get("policy"), "")
+		policy, err := p.policyText(holder, "its policy", holder.After.Get("policy"), holder.expression("policy"), "")
 		if err != nil {
 			return err
 		}

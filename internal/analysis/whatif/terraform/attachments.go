@@ -55,6 +55,9 @@ func (p *translator) attachment(r *Resource) error {
 		roles := p.findRoles(r, names)
 		done := p.Granting(roles...)
 		policyARN, unknownARN := p.reference(r, "policy_arn")
+		if unknownARN != nil {
+			p.HideGrant("")
+		}
 		known := p.check(unknownARN) && p.check(p.knownPolicy(policyARN))
 		if done(); !known {
 			return err
@@ -110,6 +113,8 @@ func (p *translator) exclusiveAttached(r *Resource) error {
 	wanted, err := p.references(r, "policy_arns")
 	if p.attachAll(role.ARN, wanted); p.check(err) {
 		p.Add(edit.KeepAttached{Role: role.ARN, Policies: wanted})
+	} else {
+		p.HideGrant("")
 	}
 	return nil
 }

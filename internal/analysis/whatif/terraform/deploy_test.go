@@ -146,6 +146,9 @@ func (c *deployCase) plan(t *testing.T, facts *snapshot.Snapshot) *terraform.Pla
 			name("engine", snapshot.Meta{Name: gateway.Name, ARN: gateway.Engine.ARN})
 		}
 	}
+	for _, base := range facts.KnowledgeBases {
+		name("base", base.Meta)
+	}
 	for _, door := range facts.Doors {
 		name("door", door.Meta)
 	}
@@ -206,6 +209,40 @@ func (c *deployCase) check(t *testing.T, got *whatif.Prediction) {
 		return strings.Contains(item.Subject+": "+item.Reason, want)
 	}) {
 		t.Errorf("not assessed %v, want %q", got.NotAssessed, c.NotAssessed)
+	}
+}
+
+// Terraform 1.15 made these plans with version 6.46 of the aws provider. Their empty attributes were then taken out.
+func TestPlansWithNoScan(t *testing.T) {
+	for file, c := range map[string]struct{ shown, notShown []string }{
+		"plan-agentcore.json": {
+			shown: []string{
+				`"user pool users","agent helpdesk","gateway tools","tool tickets","table tickets"`, `"can read table tickets`, `"rule":"PR04"`,
+				"role helpdesk is given something unknown by aws_iam_role_policy.agent",
+				"since it refers to aws_ecr_repository.image.arn, aws_dynamodb_table.tickets.arn",
+				"terraform_data.script\",\"reason\":\"it runs a script",
+			},
+			notShown: []string{"never refuse", "is withheld", "MEMORY_ID depends"},
+		},
+		"plan-module.json": {
+			shown:    []string{"through knowledge base kb", "has tool refund", "its role is taken to be module.shop.aws_iam_role.this[0]", "agent-alias/"},
+			notShown: []string{"AgentResourceRoleArn", "aws_s3vectors_vector_bucket.v.vector_bucket_arn", "guardrail depends"},
+		},
+	} {
+		plan, err := terraform.Read(bytes.NewReader((&deployCase{File: file}).text(t)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		alone, err := whatif.PredictAlone(nil, plan)
+		if err != nil {
+			t.Fatal(err)
+		}
+		output, _ := json.Marshal(alone)
+		for _, text := range slices.Concat(c.shown, c.notShown) {
+			if is := bytes.Contains(output, []byte(text)); is != slices.Contains(c.shown, text) {
+				t.Errorf("%s shows %q: %t", file, text, is)
+			}
+		}
 	}
 }
 

@@ -3,10 +3,13 @@ package terraform
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
 	"agentcrawler/internal/analysis/whatif/edit"
+	"agentcrawler/internal/lib/display"
+	"agentcrawler/internal/lib/hint"
 	"agentcrawler/internal/lib/input"
 )
 
@@ -19,7 +22,7 @@ var errNoEdit = errors.New("no edit")
 
 // document returns the text of the policy that an attribute will hold.
 func (p *translator) document(r *Resource, attribute string) (string, error) {
-	return p.policyText(r, attribute, r.After.Get(attribute), r.block().Get("expressions").Get(attribute), r.Before.Get(attribute).Text())
+	return p.policyText(r, attribute, r.After.Get(attribute), r.expression(attribute), r.Before.Get(attribute).Text())
 }
 
 func (p *translator) policyText(r *Resource, what string, value Value, expression *input.Node, before string) (string, error) {
@@ -30,7 +33,7 @@ func (p *translator) policyText(r *Resource, what string, value Value, expressio
 	if value.Unknown() {
 		documents := p.deferredDocuments(r, expression, 0)
 		if len(documents) != 1 {
-			return "", unknown(what)
+			return "", p.unknownPolicy(what, r.trace(expression))
 		}
 		policy = documents[0]
 	}
@@ -43,12 +46,26 @@ func (p *translator) policyText(r *Resource, what string, value Value, expressio
 	return "", errNoEdit
 }
 
+// unknownPolicy says what keeps a plan from showing a policy, which is also all that it shows of what the policy grants.
+func (p *translator) unknownPolicy(what string, from *tracer) error {
+	const mostNamed = 5
+	causes := from.causes()
+	if p.HideGrant(strings.Join(causes, " ")); causes == nil {
+		return unknown(what)
+	}
+	err := fmt.Errorf("%w, since it refers to %s", unknown(what), display.Some(causes, mostNamed))
+	if slices.ContainsFunc(from.sources, func(s Source) bool { return s.Resource.as != documentType }) {
+		return hint.New(err.Error(), "write it as an aws_iam_policy_document to have it assessed")
+	}
+	return err
+}
+
 // deferredDocuments builds the policies that an expression is computed from. It returns nil if it may hold more.
 func (p *translator) deferredDocuments(r *Resource, expression *input.Node, depth int) (documents []*input.Node) {
 	const deepest = 4
-	sources, complete := r.sourcesOf(expression)
-	for _, source := range sources {
-		if source.Resource.as != documentType || !complete || depth > deepest || source.Attribute != "" && !strings.HasSuffix(source.Attribute, "json") {
+	from := r.trace(expression)
+	for _, source := range from.sources {
+		if source.Resource.as != documentType || !from.complete() || depth > deepest || source.Attribute != "" && !strings.HasSuffix(source.Attribute, "json") {
 			return nil
 		}
 		document := p.buildDocument(source.Resource, depth)
@@ -86,7 +103,7 @@ func (p *translator) buildDocument(r *Resource, depth int) *input.Node {
 		}
 		var deferred []*input.Node
 		if value.Unknown() {
-			deferred = p.deferredDocuments(r, r.block().Get("expressions").Get(attribute), depth+1)
+			deferred = p.deferredDocuments(r, r.expression(attribute), depth+1)
 		}
 		for _, item := range value.Items() {
 			if !item.Unknown() {
@@ -108,8 +125,8 @@ func (p *translator) statements(r *Resource) (all []*input.Node) {
 	for i, block := range p.setting(r, "statement").List() {
 		if i < len(written) && written[i].Get("resources").Unknown() {
 			if block.Get("effect").Str() == "Deny" { // the same guess would hide what it leaves allowed
-				block = replaced(block, "resources", input.NewString(edit.UnknownValue("the resources of a deny in "+r.Address)))
-			} else if edit.FirstUnknown(string(block.Get("resources").JSON())) == "" {
+				block = replaced(block, "resources", markOf("the resources of a deny in "+r.Address))
+			} else if slices.ContainsFunc(block.Get("resources").Strings(), func(name string) bool { return edit.FirstUnknown(name) == "" }) {
 				p.Remarkf("%s is taken to cover all of each new resource that it refers to", r.Address)
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -40,29 +41,36 @@ var (
 		aws_serverlessapplicationrepository_cloudformation_stack aws_ssoadmin_*polic* aws_ssoadmin_permissions_boundary*
 		aws_dynamodb_table_replica aws_eks_pod_identity_association aws_ecs_task_set aws_ecs_express_* aws_lambda_resource_policy
 		aws_opensearch_domain_policy aws_elasticsearch_domain_policy aws_s3*_access_point*
-		awscc_iam_* awscc_bedrock* awscc_lambda_* awscc_organizations_* awscc_*_policy awscc_apigateway* awscc_cognito_*_pool*
+		awscc_iam_* awscc_bedrock* awscc_lambda_* awscc_organizations_* awscc_*_policy awscc_apigateway* awscc_cognito_user_pool
 		awscc_ecs_service awscc_ecs_task_* awscc_elasticloadbalancingv2_* awscc_eks_pod_identity_association awscc_rds_db_cluster
-		awscc_rds_db_instance awscc_dynamodb_* awscc_opensearchservice_domain awscc_cloudformation_stack*`)
+		awscc_rds_db_instance awscc_dynamodb_* awscc_opensearchservice_domain awscc_cloudformation_stack*
+		awscc_neptune_db_cluster awscc_kms_replica_key awscc_s3*_access_point awscc_ecs_express_* awscc_ecs_primary_task_set
+		awscc_cognito_identity_pool* aws_ecs_tag`)
 	harmless = strings.Fields(`aws_iam_account_alias aws_iam_account_password_policy aws_iam_access_key
 		aws_iam_*_certificate aws_iam_*_provider aws_iam_user_login_profile aws_iam_user_ssh_key
 		aws_iam_virtual_mfa_device aws_iam_service_specific_credential aws_iam_security_token_service_preferences
-		*_bedrockagentcore_*evaluat* *_bedrockagentcore_workload_identity *_bedrockagentcore_browser_profile
-		aws_bedrockagentcore_memory_strategy awscc_bedrock_application_inference_profile awscc_lambda_layer_version`)
+		*_bedrockagentcore_*evaluat* awscc_bedrockagentcore_workload_identity *_bedrockagentcore_browser_profile
+		aws_bedrockagentcore_memory_strategy awscc_lambda_layer_version*
+		*_iam_service_linked_role awscc_iam_*_provider awscc_iam_*_certificate awscc_lambda_version awscc_lambda_event_invoke_config
+		awscc_lambda_code_signing_config awscc_bedrock_prompt* awscc_bedrock_blueprint awscc_bedrock_data_automation_*
+		awscc_bedrock_automated_reasoning_* awscc_bedrock_intelligent_prompt_router aws_bedrockagentcore_token_vault_cmk`)
 )
 
 // translator turns one plan into edits.
 type translator struct {
 	*edit.List
 	*Plan
-	models     map[string]model
-	byType     map[string][]*Resource
-	accounts   map[*Provider]string
-	identities map[*Resource]*identity
-	documents  map[*Resource]*input.Node
-	doors      map[*Resource]bool // those that have been put together
-	parts      map[link]map[*Resource][]*Resource
-	ids        map[string]map[string]*Resource // by type
-	changed    *string                         // the text of all that changes
+	models          map[string]model
+	byType          map[string][]*Resource
+	accounts        map[*Provider]string
+	identities      map[*Resource]*identity
+	documents       map[*Resource]*input.Node
+	doors           map[*Resource]bool // those that have been put together
+	parts           map[link]map[*Resource][]*Resource
+	ids             map[string]map[string]*Resource // by type
+	unnamed         map[edit.Kind][]*Resource       // those whose ARN is unknown
+	unknownPolicies map[string]bool                 // the managed policies whose text is already listed as unknown, by ARN
+	changed         *string                         // the text of all that changes
 }
 
 // AddEdits makes the plan a whatif.Change. It never fails: what cannot be applied becomes an edit.Unknown.
@@ -70,7 +78,7 @@ func (p *Plan) AddEdits(edits *edit.List) error {
 	t := &translator{
 		List: edits, Plan: p, models: map[string]model{}, byType: map[string][]*Resource{}, identities: map[*Resource]*identity{},
 		documents: map[*Resource]*input.Node{}, doors: map[*Resource]bool{}, parts: map[link]map[*Resource][]*Resource{},
-		ids: map[string]map[string]*Resource{},
+		ids: map[string]map[string]*Resource{}, unnamed: map[edit.Kind][]*Resource{}, unknownPolicies: map[string]bool{},
 	}
 	if edits.SensitiveTexts = p.sensitiveTexts(); p.Errored {
 		edits.Add(edit.Unknown{Subject: "the plan", Reason: "planning ended in an error, so changes may be missing"})
@@ -84,6 +92,11 @@ func (p *Plan) AddEdits(edits *edit.List) error {
 	all := slices.Concat(iamModels(), organizationModels(), storeModels(), functionModels(), agentModels(), containerModels(), doorModels(), unlistedModels())
 	for _, m := range all {
 		t.models[m.resource] = m
+		for _, r := range t.byType[m.resource] {
+			if remains(r) && ownARN(r.After) == "" {
+				t.unnamed[m.kind] = append(t.unnamed[m.kind], r)
+			}
+		}
 	}
 	for _, m := range all {
 		for _, r := range t.byType[m.resource] {
@@ -95,8 +108,28 @@ func (p *Plan) AddEdits(edits *edit.List) error {
 			edits.From(r.Address, false)
 			edits.Unknownf("a change to a resource of type %s is not modelled", r.Type)
 		}
+		if agent := scriptedAgent(r); agent != "" {
+			edits.From(r.Address, false)
+			edits.Unknownf("it runs a script or function that is given %s, and may change it", agent)
+		}
 	}
 	return nil
+}
+
+var namesAgent = regexp.MustCompile(
+	`"(aws(?:cc)?_(?:bedrockagent_agent|bedrock_agent|bedrockagentcore_(?:agent_runtime|runtime|gateway|harness))\.[\w-]+)[.\[]`)
+
+// scriptedAgent returns an agent or gateway that the apply hands to other code. Projects add that way what the provider lacks.
+func scriptedAgent(r *Resource) string {
+	provisioners := r.block().Get("provisioners")
+	runs := r.Type == "aws_lambda_invocation" && changes(r) || provisioners != nil && (r.Action == Create || r.Action == Replace)
+	if !runs || !remains(r) {
+		return ""
+	}
+	if match := namesAgent.FindSubmatch(append(provisioners.JSON(), r.block().Get("expressions").JSON()...)); match != nil {
+		return within(r.module, string(match[1]))
+	}
+	return ""
 }
 
 func changes(r *Resource) bool { return !r.Data && r.Action != Keep }

@@ -49,11 +49,12 @@ func functionModels() []model {
 
 func (p *translator) function(r *Resource, meta snapshot.Meta) error {
 	settings := p.settings(r)
-	if role := settings.Get("role").Str(); role != "" && edit.FirstMark(role) == "" {
-		_, err := p.FindRole(role, meta.Account)
-		p.Check(err) // without its role, it cannot be told from an agent
-	} else {
+	// A new role that is not known could make an agent of a function that exists. The edits see to a new function.
+	if role := settings.Get("role").Str(); exists(r) && edit.FirstMark(role) != "" {
 		p.Check(unknown("role"))
+	} else if exists(r) {
+		_, err := p.FindRole(role, meta.Account)
+		p.Check(err)
 	}
 	p.About(meta.ARN)
 	p.Add(edit.PutFunction{ARN: meta.ARN}, edit.ConfigureFunction{ARN: meta.ARN, Settings: settings})

@@ -142,13 +142,13 @@ func (p *translator) called(source Source, key string) []string {
 			name = meta.ARN
 		}
 	}
-	switch {
+	switch isAPI := m.kind == edit.RestAPI || m.kind == edit.HTTPAPI; {
 	case name == "":
 		return nil
 	case source.Attribute == "gateway_url":
 		meta, _ := p.identify(r)
 		name = edit.GatewayURL(meta)
-	case source.Attribute == "execution_arn":
+	case source.Attribute == "execution_arn", isAPI && source.Attribute == "id" && (key == "source_arn" || key == "resources"):
 		name = fmt.Sprintf("arn:%s:execute-api:%s:%s:%s/*", p.Partition(), arn.Region(name), p.placeOf(r).Account, arn.Name(name))
 	case strings.HasPrefix(source.Attribute, "qualified_"):
 		name += ":" + edit.CurrentVersion
@@ -168,7 +168,11 @@ func (p *translator) called(source Source, key string) []string {
 		name = arn.Name(name)
 	case key == "endpoint", key == "uri" && m.kind == edit.Bucket.Kind: // the rest of the address matters
 		return nil
-	case key == "resources" && m.kind == edit.Bucket.Kind:
+	case key == "rest_api_id":
+		name = arn.Name(name)
+	case key == "resources" && m.kind == edit.BedrockAgent && strings.HasSuffix(source.Attribute, "id"):
+		return []string{name, strings.Replace(name, ":agent/", ":agent-alias/", 1) + "/*"}
+	case key == "resources" && (m.kind == edit.Bucket.Kind || m.kind == edit.Runtime):
 		return []string{name, name + "/*"}
 	case key == "resources" && m.kind == edit.LogGroup.Kind:
 		return []string{name + ":*"}
@@ -183,6 +187,9 @@ var unlisted = map[string]struct{ service, prefix string }{
 	"aws_ecr_repository": {"ecr", "repository/"}, "aws_ecs_cluster": {"ecs", "cluster/"},
 	"aws_cloudwatch_event_bus": {"events", "event-bus/"}, "aws_cloudwatch_event_rule": {"events", "rule/"},
 	"aws_opensearchserverless_collection": {"aoss", "collection/"}, "aws_sfn_state_machine": {"states", "stateMachine:"},
+	"aws_s3vectors_vector_bucket": {"s3vectors", "bucket/"}, "aws_s3vectors_index": {"s3vectors", "bucket/vectors/index/"},
+	"aws_kendra_index": {"kendra", "index/"}, "aws_kinesis_firehose_delivery_stream": {"firehose", "deliverystream/"},
+	"aws_eks_cluster": {"eks", "cluster/"}, agentCore + "workload_identity": {"bedrock-agentcore", "workload-identity-directory/default/workload-identity/"},
 }
 
 func unlistedModels() (all []model) {
@@ -221,8 +228,13 @@ func (p *translator) references(r *Resource, attribute string) (names []string, 
 			p.Sensitive()
 		}
 	}
-	if err != nil && names != nil {
+	if err == nil {
+		return names, nil
+	}
+	if names != nil {
 		err = fmt.Errorf("%w, and may hold more than what is known of it", err)
+	} else if causes := r.trace(r.expression(attribute)).causes(); len(causes) == 1 {
+		err = fmt.Errorf("%w, since it refers to %s", err, causes[0])
 	}
 	return names, err
 }

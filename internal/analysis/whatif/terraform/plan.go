@@ -176,7 +176,20 @@ func (r *Resource) Changes(attributes ...string) bool {
 // Configures reports whether the configuration sets an attribute. An unknown one that it does not set is merely
 // computed by the provider.
 func (r *Resource) Configures(attribute string) bool {
-	return r.block().Get("expressions").Get(attribute) != nil
+	expression := r.expression(attribute)
+	return expression != nil && !r.setsToNull(r.After.Get(attribute), attribute, expression)
+}
+
+// computedIfNull are the attributes, of those that are read, that the aws provider fills in. awscc does so with any.
+var computedIfNull = strings.Fields(`name bucket identifier cluster_identifier key_id cluster internal protocol required
+	access_policies managed_policy_arns agent_collaboration action_group_state prompt_override_configuration routing_configuration
+	agent_runtime_version allowed_tools`)
+
+// setsToNull reports whether a value is unknown though all that it is computed from is known, as where a module passes on
+// a variable that was left out. A text may also be unknown because it calls timestamp().
+func (r *Resource) setsToNull(v Value, attribute string, expression *input.Node) bool {
+	computed := slices.Contains(computedIfNull, attribute) || r.isCloudControl() && !slices.Contains(judgedTexts, attribute)
+	return computed && v.WhollyUnknown() && isExpression(expression) && r.trace(expression).causes() == nil
 }
 
 // sensitiveTexts returns the strings that the plan marks as sensitive anywhere, its variables included.

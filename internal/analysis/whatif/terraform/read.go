@@ -25,11 +25,11 @@ func readDocument(r io.Reader) (root *input.Node, changes []*input.Node, err err
 	if start, _ := buffered.Peek(len(zipMark)); string(start) == zipMark {
 		return nil, nil, hint.New("is a binary plan, not its JSON form", "run: terraform show -json PLANFILE > plan.json")
 	}
-	text, err := input.Read(buffered, maxSize)
+	raw, err := input.Read(buffered, maxSize)
 	if err != nil {
 		return nil, nil, err
 	}
-	values := 0
+	text, values := string(raw), 0
 	root, err = input.ParseJSONTaking(text, func(path []string, item *input.Node) bool {
 		switch {
 		case slices.Equal(path, []string{"resource_changes"}):
@@ -44,19 +44,21 @@ func readDocument(r io.Reader) (root *input.Node, changes []*input.Node, err err
 	})
 	switch {
 	case err != nil:
-		return nil, nil, explainUnparsed(text, err)
+		return nil, nil, explainUnparsed([]byte(text), err)
 	case values > maxValues:
 		return nil, nil, fmt.Errorf("its resources hold more than %d values: %w", maxValues, input.ErrTooLarge)
 	}
 	return root, changes, checkIsPlan(root)
 }
 
-// trim drops the old values of a resource that does not change, and returns the number of values that are left.
+// trim drops the old values and the empty attributes of a resource that does not change, and returns the number of values that are left.
 func trim(resource *input.Node) int {
 	if change := resource.Get("change"); slices.Equal(change.Get("actions").Strings(), []string{"no-op"}) && change.Get("after") != nil && change.Get("after").Kind != input.Null {
 		change.Members = slices.DeleteFunc(change.Members, func(m input.Member) bool {
-			return !slices.Contains([]string{"actions", "after", "after_sensitive"}, m.Key)
+			return !slices.Contains([]string{"actions", "after", "after_sensitive"}, m.Key) || m.Key == "after_sensitive" && countMarks(m.Value) == 0
 		})
+		after := change.Get("after")
+		after.Members = slices.Clone(slices.DeleteFunc(after.Members, func(m input.Member) bool { return m.Value.Empty() }))
 	}
 	return count(resource)
 }

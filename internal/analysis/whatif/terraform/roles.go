@@ -2,6 +2,7 @@ package terraform
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -43,13 +44,15 @@ func (p *translator) managedPolicy(r *Resource, meta snapshot.Meta) error {
 	if r.Configures("roles") && r.Changes("roles") {
 		p.Unknownf("a change to its own list of roles is not modelled")
 	}
+	if r.Action == Update && r.Changes("policy") && p.Policy(meta.ARN) == nil {
+		p.Unknownf("the scan has no policy %s, so it does not know who holds it", meta.ARN)
+	}
 	done := p.Granting(meta.ARN)
 	text, err := p.document(r, "policy")
-	if done(); err != nil {
-		return err
-	}
-	if r.Action == Update && p.Policy(meta.ARN) == nil {
-		p.Unknownf("the scan has no policy %s, so it does not know who holds it", meta.ARN)
+	known := p.check(err)
+	if done(); !known {
+		p.unknownPolicies[meta.ARN] = !errors.Is(err, errNoEdit)
+		return errNoEdit
 	}
 	p.Add(edit.PutPolicy{ARN: meta.ARN, Text: text, Recreated: r.Action != Update})
 	return nil
@@ -57,7 +60,7 @@ func (p *translator) managedPolicy(r *Resource, meta snapshot.Meta) error {
 
 // knownPolicy makes sure that a policy's text is known. The plan may hold one that the scan does not.
 func (p *translator) knownPolicy(policyARN string) error {
-	if policy := p.Policy(policyARN); policy != nil && policy.Document != "" {
+	if policy := p.Policy(policyARN); policy != nil && policy.Document != "" || p.unknownPolicies[policyARN] {
 		return nil
 	}
 	if r := p.withID(policyARN, []string{policyType}); r != nil && r.After.Get("policy").Text() != "" {
@@ -70,6 +73,7 @@ func (p *translator) knownPolicy(policyARN string) error {
 	if p.KnownPolicy(policyARN) {
 		return nil
 	}
+	p.HideGrant(policyARN)
 	return hint.New("the text of "+policyARN+" is not known", `if it exists, read it with a data "aws_iam_policy" block`)
 }
 
@@ -105,7 +109,7 @@ func (p *translator) role(r *Resource, meta snapshot.Meta) error {
 func (p *translator) setInlineBlocks(r *Resource, roleARN string) error {
 	blocks, name, document := r.After.Get("inline_policy"), "name", "policy"
 	if blocks.WhollyUnknown() {
-		return unknown("inline_policy")
+		return p.unknownPolicy("inline_policy", r.trace(r.expression("inline_policy")))
 	}
 	if r.isCloudControl() {
 		name, document = "policy_name", "policy_document"
@@ -123,7 +127,7 @@ func (p *translator) setInlineBlocks(r *Resource, roleARN string) error {
 		if delete(before, given); given == "" || value.Text() == "" && !value.Unknown() {
 			continue // the provider applies no block that lacks either
 		}
-		written := writtenAs(block, i, r.block().Get("expressions").Get("inline_policy").List())
+		written := writtenAs(block, i, r.expression("inline_policy").List())
 		if text, err := p.policyText(r, "the policy of inline_policy "+given, value, written.Get(document), was); p.check(err) {
 			p.Add(edit.PutInline{Role: roleARN, Name: given, Text: text})
 		}
@@ -137,7 +141,8 @@ func (p *translator) setInlineBlocks(r *Resource, roleARN string) error {
 func (p *translator) setManagedARNs(r *Resource, roleARN string) error {
 	wanted, err := p.references(r, "managed_policy_arns")
 	if p.attachAll(roleARN, wanted); err != nil {
-		return err
+		p.HideGrant("")
+		return hint.New(err.Error(), "attach each policy with an aws_iam_role_policy_attachment to have it assessed")
 	}
 	for _, policyARN := range r.Before.Get("managed_policy_arns").Texts() {
 		if !slices.Contains(wanted, policyARN) {

@@ -49,7 +49,8 @@ func (e evaluation) block(v Value, names []string, expressions *input.Node, seen
 		member, expression := v.Get(name), expressions.Get(name)
 		var value *input.Node
 		switch items := member.Items(); {
-		case member.WhollyUnknown() && expression == nil && seen && !slices.Contains(dynamicBlocks, name):
+		case member.WhollyUnknown() && expression == nil && seen && (e.resource.isCloudControl() || !slices.Contains(dynamicBlocks, name)):
+		case expression != nil && e.resource.setsToNull(member, name, expression):
 		case isBlocks(member) && (expression == nil || !isExpression(expression)):
 			value = input.NewList()
 			for i, item := range items {
@@ -66,10 +67,13 @@ func (e evaluation) block(v Value, names []string, expressions *input.Node, seen
 	return e.inAPIShape(settings)
 }
 
-// dynamicBlocks are never computed by the provider. A plan's configuration leaves out a block that is written as dynamic.
+// dynamicBlocks are never computed by the aws provider. A plan's configuration leaves out a block that is written as dynamic.
 var dynamicBlocks = strings.Fields(`statement principals not_principals condition tool system_prompt interceptor_configuration
 	authorizer_configuration policy_engine_configuration target_configuration credential_provider_configuration inline_payload
-	action_group_executor api_schema function_schema functions default_action action load_balancer cognito_identity_providers`)
+	action_group_executor api_schema function_schema functions default_action action load_balancer cognito_identity_providers
+	environment protocol_configuration custom_jwt_authorizer custom_claim skill model mcp lambda tool_schema property member_functions
+	parameters agent_descriptor content_policy_config filters_config data_source_configuration s3_configuration role_mapping
+	jwt_configuration routing_config network_configuration tool_filter tool_override target_group`)
 
 func isBlocks(v Value) bool {
 	return v.node != nil && v.node.Kind == input.List && len(v.node.Items) > 0 && v.node.Items[0].Kind == input.Object
@@ -101,19 +105,24 @@ func writtenAs(item Value, position int, blocks []*input.Node) *input.Node {
 
 // origin is what one expression is computed from. All the unknowns inside its value share it.
 type origin struct {
+	*tracer
 	attribute string
-	sources   []Source
-	complete  bool
 	used      map[Source]bool
 }
 
 func (e evaluation) attribute(v Value, name string, expression *input.Node) *input.Node {
-	from := &origin{attribute: name, used: map[Source]bool{}}
-	if v.Unknown() && expression != nil {
-		from.sources, from.complete = e.resource.sourcesOf(expression)
+	from := &origin{tracer: new(tracer), attribute: name, used: map[Source]bool{}}
+	if expression == nil {
+		from.hidden = []stop{{"a dynamic block of " + e.resource.Address, e.resource.module}}
+	} else if v.Unknown() {
+		// Where it names a source for each of its unknowns, its locals are taken to hold such as the region.
+		// A role or the like may as well come from the local, in the other branch of a condition.
+		if from.tracer = e.resource.trace(expression); from.direct >= v.unknowns() && refersTo[name] == (edit.Kind{}) {
+			from.hidden = nil
+		}
 	}
 	value := e.value(v, name, from)
-	if e.resource.isCloudControl() && v.Unknown() && !v.WhollyUnknown() && expression != nil && (!from.complete || len(from.used) < len(from.sources)) {
+	if e.resource.isCloudControl() && v.Unknown() && !v.WhollyUnknown() && expression != nil && (!from.complete() || len(from.used) < len(from.sources)) {
 		e.Unknownf("a part of %s is unknown until apply", name)
 	}
 	return value
@@ -141,6 +150,9 @@ func (e evaluation) value(v Value, key string, from *origin) *input.Node {
 		return settings
 	case !v.Sensitive():
 		return v.node
+	case key == "text" && e.resource.as == agentCore+"harness": // the provider marks every one
+		e.SensitivePrompt()
+		return v.node
 	case slices.Contains(judgedTexts, key) || e.resource.as == documentType || e.before:
 		e.Sensitive()
 		return v.node
@@ -161,16 +173,30 @@ func (e evaluation) items(v Value, key string, from *origin) *input.Node {
 			all.Items = append(all.Items, value)
 		}
 	}
-	if found := e.referredTo(key, from); missing > 0 && (len(found) == missing || key == "resources" && len(found) > 0) {
+	if missing == 0 {
+		return all
+	}
+	if found := e.referredTo(key, from); len(found) == missing || key == "resources" && len(found) > 0 {
 		all.Items = append(all.Items, found...)
-	} else if missing > 0 {
-		all.Items = append(all.Items, e.mark(key))
+	} else {
+		all.Items = append(all.Items, e.mark(key, from))
 	}
 	return all
 }
 
-func (e evaluation) mark(key string) *input.Node {
-	return input.NewString(edit.UnknownValue("the " + key + " of " + e.resource.Address))
+// mark names the cause of an unknown where there is just one, and else its place.
+func (e evaluation) mark(key string, from *origin) *input.Node {
+	if causes := from.causes(); len(causes) == 1 {
+		return markOf(causes[0])
+	}
+	return markOf("the " + key + " of " + e.resource.Address)
+}
+
+// A mark cannot hold the brackets of an address.
+var withoutBrackets = strings.NewReplacer(`["`, ".", `"]`, "", "[", ".", "]", "")
+
+func markOf(cause string) *input.Node {
+	return input.NewString(edit.UnknownValue(withoutBrackets.Replace(cause)))
 }
 
 var (
@@ -182,23 +208,52 @@ func (e evaluation) unknownValue(key string, from *origin) *input.Node {
 	nested := e.resource.isCloudControl() && key != from.attribute // the provider computes whatever is left out
 	found := e.referredTo(key, from)
 	switch {
-	case namesMany.MatchString(key) && len(found) > 0 && key != "resources":
-		return input.NewList(append(found, e.mark(key))...) // it may hold more
+	case namesMany.MatchString(key) && len(found) > 0:
+		return input.NewList(append(found, markOf("what else is in the "+key+" of "+e.resource.Address))...)
 	case len(found) == 1:
 		return found[0]
-	case len(found) > 1 && key == "resources":
-		return input.NewList(append(found, e.mark(key))...)
-	case nested && len(found) == 0 && (from.complete || refersTo[key] == edit.Kind{}):
+	case nested && len(found) == 0 && (from.complete() || refersTo[key] == edit.Kind{}):
+		return nil
+	case nested || namesMany.MatchString(key):
+		return e.mark(key, from)
+	}
+	return cmp.Or(e.likeliest(key, from), e.mark(key, from))
+}
+
+// likeliest returns the one new thing of the right kind in the module where a reference cannot be followed, or nil. That
+// makes the output useful, but is listed as a guess unless the expression names it and the plan has no other.
+func (e evaluation) likeliest(key string, from *origin) *input.Node {
+	kind, typed := refersTo[key]
+	if !typed || from.complete() || key == "alias_arn" {
 		return nil
 	}
-	return e.mark(key)
+	var fitting []*Resource
+	for _, r := range e.unnamed[kind] {
+		if slices.ContainsFunc(from.sources, func(s Source) bool { return s.Resource == r }) ||
+			slices.ContainsFunc(from.hidden, func(s stop) bool { return s.module == "" || extends(r.Address, s.module) }) {
+			if fitting = append(fitting, r); len(fitting) > 1 || r.Data {
+				return nil
+			}
+		}
+	}
+	if fitting == nil {
+		return nil
+	}
+	names := e.called(Source{fitting[0], "arn"}, key)
+	if len(names) != 1 {
+		return nil
+	}
+	if len(e.unnamed[kind]) > 1 || len(from.sources) != 1 || from.sources[0].Resource != fitting[0] {
+		e.Unknownf("its %s is taken to be %s: a plan does not show what %s holds", key, fitting[0].Address, from.hidden[0].reference)
+	}
+	return input.NewString(names[0])
 }
 
 // referredTo returns what the sources of an unknown will be called, or nothing if any of them is not known.
 func (e evaluation) referredTo(key string, from *origin) (found []*input.Node) {
 	kind, typed := refersTo[key]
 	shared := key != from.attribute
-	if !from.complete || !typed && (!namesOne.MatchString(key) && !namesMany.MatchString(key) || shared && e.resource.isCloudControl() && !isVersion(key)) {
+	if !from.complete() || !typed && (!namesOne.MatchString(key) && !namesMany.MatchString(key) || shared && e.resource.isCloudControl() && !isVersion(key)) {
 		return nil
 	}
 	for _, source := range from.sources {
@@ -209,7 +264,9 @@ func (e evaluation) referredTo(key string, from *origin) (found []*input.Node) {
 			return nil
 		}
 		names := e.called(source, key)
-		if names == nil {
+		if names == nil && key == "resources" {
+			names = []string{markOf(source.String()).Text}
+		} else if names == nil {
 			return nil
 		}
 		from.used[source], found = true, append(found, input.NewStrings(names...).Items...)
@@ -227,13 +284,14 @@ func (e evaluation) variable(name string, from *origin) *input.Node {
 	var values []string
 	for _, source := range from.sources {
 		names := e.called(source, "")
-		if from.used[source] = true; names == nil {
-			return e.mark(name)
+		isOwnResource := !source.Resource.Data && strings.HasPrefix(source.Resource.Type, "aws") // and so names nothing else
+		if from.used[source] = true; names == nil && !isOwnResource {
+			return e.mark(name, from)
 		}
 		values = append(values, names...)
 	}
-	if !from.complete || values == nil {
-		return e.mark(name)
+	if !from.complete() || values == nil {
+		return e.mark(name, from)
 	}
 	return input.NewString(strings.Join(values, ","))
 }
@@ -241,6 +299,9 @@ func (e evaluation) variable(name string, from *origin) *input.Node {
 // inAPIShape gives the blocks of an object the names and shapes that AWS's API has for them.
 func (e evaluation) inAPIShape(settings *input.Node) *input.Node {
 	for i, m := range settings.Members {
+		if m.Key == "parameter_values" {
+			m.Value = parsed(m.Value)
+		}
 		if m.Value.Kind == input.List && len(m.Value.Items) == 1 && m.Value.Items[0].Kind == input.Object {
 			m.Value = m.Value.Items[0]
 		}

@@ -11,7 +11,8 @@ import (
 // apiNames are what AWS's API calls the blocks that the aws provider names otherwise.
 var apiNames = map[string]string{
 	"tool": "Tools", "skill": "Skills", "hook": "Hooks", "custom_claim": "CustomClaims", "tool_filter": "ToolFilters",
-	"tool_override": "ToolOverrides", "interceptor_configuration": "InterceptorConfigurations",
+	"tool_override": "ToolOverrides", "configuration": "Configurations", "parameter_override": "ParameterOverrides",
+	"interceptor_configuration":         "InterceptorConfigurations",
 	"credential_provider_configuration": "CredentialProviderConfigurations",
 	"default_action":                    "DefaultActions", "action": "Actions", "condition": "Conditions", "forward": "ForwardConfig",
 	"target_group": "TargetGroups", "path_pattern": "PathPatternConfig", "host_header": "HostHeaderConfig",

@@ -1,6 +1,7 @@
 package terraform
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,16 +15,23 @@ type Source struct {
 	Attribute string
 }
 
+func (s Source) String() string { return strings.TrimSuffix(s.Resource.Address+"."+s.Attribute, ".") }
+
 // Sources returns everything unknown that an attribute is computed from, following module inputs and outputs. It
 // returns false if there may be more: a plan does not show what a local value holds.
 func (r *Resource) Sources(attribute string) ([]Source, bool) {
-	return r.sourcesOf(r.block().Get("expressions").Get(attribute))
+	t := r.trace(r.expression(attribute))
+	return t.sources, t.complete()
 }
 
-func (r *Resource) sourcesOf(expression *input.Node) ([]Source, bool) {
-	t := tracer{plan: r.plan, steps: maxSteps}
-	ok := t.expression(expression, site{r.module, r.block(), r.index, r})
-	return t.found, ok
+func (r *Resource) expression(attribute string) *input.Node {
+	return r.block().Get("expressions").Get(attribute)
+}
+
+func (r *Resource) trace(expression *input.Node) *tracer {
+	t := &tracer{plan: r.plan, steps: maxSteps}
+	t.expression(expression, site{r.module, r.block(), r.index, r})
+	return t
 }
 
 // maxSteps bounds the references that are followed for one attribute. A real one takes a handful.
@@ -37,36 +45,67 @@ type site struct {
 	resource *Resource // nil in a module call or an output
 }
 
+// tracer follows the references of one expression.
 type tracer struct {
-	plan  *Plan
-	steps int
-	found []Source
+	plan    *Plan
+	steps   int
+	sources []Source
+	direct  int    // how often the expression itself names a source
+	hidden  []stop // where the plan does not show what comes next
 }
 
-func (t *tracer) expression(expression *input.Node, at site) bool {
+// stop is a reference that cannot be followed, and the module instance that its value is made in.
+type stop struct{ reference, module string }
+
+func (t *tracer) complete() bool { return len(t.hidden) == 0 }
+
+// causes names what is unknown, or may be.
+func (t *tracer) causes() (names []string) {
+	for _, source := range t.sources {
+		names = append(names, source.String())
+	}
+	for _, s := range t.hidden {
+		if !slices.Contains(names, s.reference) {
+			names = append(names, s.reference)
+		}
+	}
+	return names
+}
+
+func (t *tracer) expression(expression *input.Node, at site) {
 	references := expression.Get("references").Strings()
-	byOwnKey := slices.Contains(references, "each.key") || slices.Contains(references, "count.index")
-	return t.references(references, at, byOwnKey)
+	t.references(references, at, slices.Contains(references, "each.key") || slices.Contains(references, "count.index"))
 }
 
 // references follows each one but those that only repeat the start of the one before, as a plan lists them.
-func (t *tracer) references(references []string, at site, byOwnKey bool) bool {
+func (t *tracer) references(references []string, at site, byOwnKey bool) {
 	for i, reference := range references {
 		if i > 0 && extends(references[i-1], reference) {
 			continue
 		}
-		if t.steps--; t.steps < 0 || !t.reference(splitAddress(reference), at, byOwnKey) {
-			return false
+		if t.steps--; t.steps >= 0 && t.reference(splitAddress(reference), at, byOwnKey) {
+			continue
+		}
+		s := stop{within(at.module, reference), at.module}
+		if parts := splitAddress(reference); len(parts) > 1 && parts[0].name == "module" {
+			if s.module = within(at.module, "module."+parts[1].name); byOwnKey {
+				s.module += cmp.Or(parts[1].index, at.index)
+			}
+		}
+		if t.hidden = append(t.hidden, s); t.steps < 0 {
+			return
 		}
 	}
-	return true
 }
+
+func within(module, address string) string { return strings.TrimPrefix(module+"."+address, ".") }
 
 func extends(long, short string) bool {
 	rest, ok := strings.CutPrefix(long, short)
 	return ok && (strings.HasPrefix(rest, ".") || strings.HasPrefix(rest, "["))
 }
 
+// reference reports whether it could take the next step.
 func (t *tracer) reference(parts []segment, at site, byOwnKey bool) bool {
 	if len(parts) < 2 {
 		return false
@@ -75,8 +114,11 @@ func (t *tracer) reference(parts []segment, at site, byOwnKey bool) bool {
 	case "count", "path", "terraform", "tofu":
 		return true
 	case "each":
-		return parts[1].name == "key" ||
+		if parts[1].name != "key" {
+			at.resource = nil
 			t.references(at.block.Get("for_each_expression").Get("references").Strings(), at, true)
+		}
+		return true
 	case "var":
 		return t.variable(parts[1].name, at.module)
 	case "module":
@@ -96,17 +138,24 @@ func (t *tracer) variable(name, module string) bool {
 	self := parts[len(parts)-1]
 	parent := strings.TrimSuffix(strings.TrimSuffix(module, "module."+self.name+self.index), ".")
 	call := t.plan.moduleConfig(parent).Get("module_calls").Get(self.name)
-	return call != nil && t.expression(call.Get("expressions").Get(name), site{module: parent, block: call, index: self.index})
+	t.expression(call.Get("expressions").Get(name), site{module: parent, block: call, index: self.index})
+	return call != nil
 }
 
 func (t *tracer) output(parent string, child segment, name string) bool {
-	module := strings.TrimPrefix(parent+".module."+child.name+child.index, ".")
+	module := within(parent, "module."+child.name+child.index)
 	output := t.plan.moduleConfig(module).Get("outputs").Get(name)
-	return output != nil && t.expression(output.Get("expression"), site{module: module})
+	t.expression(output.Get("expression"), site{module: module})
+	return output != nil
 }
 
 func (t *tracer) resource(kind string, parts []segment, at site, byOwnKey bool) bool {
-	instances := t.plan.instances[instanceKey(at.module, kind+"."+parts[0].name)]
+	name := kind + "." + parts[0].name
+	instances := t.plan.instances[instanceKey(at.module, name)]
+	if len(instances) == 0 { // a block with a count of 0 is in a branch that is not taken
+		block := t.plan.block(at.module, name)
+		return block.Get("count_expression") != nil || block.Get("for_each_expression") != nil
+	}
 	index := parts[0].index
 	if index == "" && byOwnKey && len(instances) > 1 && t.inStep(at, len(instances)) {
 		index = at.index
@@ -123,11 +172,14 @@ func (t *tracer) resource(kind string, parts []segment, at site, byOwnKey bool) 
 		if len(parts) > 1 {
 			source.Attribute, value = parts[1].name, value.Get(parts[1].name)
 		}
-		if value.Unknown() && !slices.Contains(t.found, source) {
-			t.found = append(t.found, source)
+		if value.Unknown() && at.resource != nil && source.Attribute != "" {
+			t.direct++
+		}
+		if value.Unknown() && !slices.Contains(t.sources, source) {
+			t.sources = append(t.sources, source)
 		}
 	}
-	return len(instances) > 0
+	return true
 }
 
 // inStep reports whether a block's own key can be taken to pick one of so many instances. Counted blocks of different
@@ -168,15 +220,17 @@ func (p *Plan) moduleConfig(module string) *input.Node {
 }
 
 // block returns the resource's configuration, or nil.
-func (r *Resource) block() *input.Node {
-	module := r.plan.moduleConfig(r.module)
-	blocks := r.plan.blocks[module]
+func (r *Resource) block() *input.Node { return r.plan.block(r.module, r.localName()) }
+
+func (p *Plan) block(module, localName string) *input.Node {
+	config := p.moduleConfig(module)
+	blocks := p.blocks[config]
 	if blocks == nil {
 		blocks = map[string]*input.Node{}
-		for _, block := range module.Get("resources").List() {
+		for _, block := range config.Get("resources").List() {
 			blocks[block.Get("address").Str()] = block
 		}
-		r.plan.blocks[module] = blocks
+		p.blocks[config] = blocks
 	}
-	return blocks[r.localName()]
+	return blocks[localName]
 }

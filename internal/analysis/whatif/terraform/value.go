@@ -80,13 +80,32 @@ func (v Value) Map() map[string]string {
 }
 
 // Unknown reports whether any part of the value is unknown until apply.
-func (v Value) Unknown() bool { return markedAnywhere(v.unknown) }
+func (v Value) Unknown() bool { return v.unknowns() > 0 }
 
 // WhollyUnknown reports whether not even the value's shape is known.
 func (v Value) WhollyUnknown() bool { return marked(v.unknown) }
 
+// unknowns returns the number of its parts that are unknown.
+func (v Value) unknowns() int { return countMarks(v.unknown) }
+
+func countMarks(marks *input.Node) (n int) {
+	if marks == nil {
+		return 0
+	}
+	if marked(marks) {
+		return 1
+	}
+	for _, item := range marks.Items {
+		n += countMarks(item)
+	}
+	for _, m := range marks.Members {
+		n += countMarks(m.Value)
+	}
+	return n
+}
+
 // Sensitive reports whether any part of the value is marked as sensitive.
-func (v Value) Sensitive() bool { return markedAnywhere(v.sensitive) }
+func (v Value) Sensitive() bool { return countMarks(v.sensitive) > 0 }
 
 // Equal reports whether two values are known to be the same. Providers mix null and empty, so those are.
 func (v Value) Equal(other Value) bool {
@@ -121,8 +140,3 @@ func (v Value) appendSensitive(texts []string) []string {
 }
 
 func marked(marks *input.Node) bool { return marks.Str() == "true" }
-
-func markedAnywhere(marks *input.Node) bool {
-	return marks != nil && (marked(marks) || slices.ContainsFunc(marks.Items, markedAnywhere) ||
-		slices.ContainsFunc(marks.Members, func(m input.Member) bool { return markedAnywhere(m.Value) }))
-}

@@ -50,7 +50,9 @@ a reference goes through a local value:
   before: *shop
   plan: *attach
   references: {aws_iam_role_policy_attachment.a: {policy_arn: [local.policy]}}
-  not_assessed: [policy_arn is unknown]
+  after: *attached
+  want: [agent permissions-expanded]
+  not_assessed: ["its policy_arn is taken to be aws_iam_policy.p: a plan does not show what local.policy holds"]
 a reference could mean either of two:
   before: *shop
   plan:

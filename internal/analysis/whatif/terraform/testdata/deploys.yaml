@@ -86,7 +86,7 @@ a runtime takes tokens from a pool that anyone can join:
 a role that comes through a local is named:
   state: *runtime
   changes: {aws_bedrockagentcore_agent_runtime.a: {role_arn: "${local.role}"}}
-  not_assessed: [depends on the role_arn of aws_bedrockagentcore_agent_runtime.a]
+  not_assessed: [RoleArn depends on local.role]
 a new Bedrock agent with all of its parts:
   before: &cases {region: {buckets: {cases: {tags: {data-class: phi}}}}}
   changes:
@@ -256,7 +256,7 @@ a new function is an agent behind a new REST API:
     aws_api_gateway_integration.i: {rest_api_id: *api, resource_id: "${aws_api_gateway_resource.r.id}", http_method: POST, uri: "${aws_lambda_function.chat.invoke_arn}"}
     aws_api_gateway_stage.s: {rest_api_id: *api, stage_name: prod}
     aws_lambda_permission.p:
-      {function_name: chat, statement_id: "?", action: lambda:InvokeFunction, principal: apigateway.amazonaws.com, source_arn: "${aws_api_gateway_rest_api.a.execution_arn}/*/*"}
+      {function_name: chat, statement_id: "?", action: lambda:InvokeFunction, principal: apigateway.amazonaws.com, source_arn: "arn:aws:execute-api:${local.place}:${aws_api_gateway_rest_api.a.id}/*/*"}
   after:
     roles: &chatRole {chat: {trust: lambda.amazonaws.com, inline: {p: &model {Action: bedrock:InvokeModel, Resource: "*"}}}}
     region:
@@ -399,3 +399,87 @@ a new agent whose policies are unknown:
   after: {roles: {inline: {}, attached: {}, known: {}}, region: {runtimes: {a: {role: inline}, b: {role: attached}, c: {role: known}}}}
   want: [a agent-added, b agent-added, c agent-added]
   not_assessed: [agent a are incomplete, agent b are incomplete, policy is unknown, policy/elsewhere is not known]
+an unknown policy matters where a function may be an agent, and not for other code:
+  changes:
+    aws_sqs_queue.q: {name: jobs}
+    aws_iam_role.build: {name: build, assume_role_policy: *forLambda}
+    aws_iam_role.help: {name: help, assume_role_policy: *forLambda}
+    aws_iam_role.task: {name: agent-task, assume_role_policy: '{"Statement": {"Effect": "Allow", "Action": "sts:AssumeRole", "Principal": {"Service": "ecs-tasks.amazonaws.com"}}}'}
+    aws_iam_policy.p: {name: p, policy: &hidden "${aws_sqs_queue.q.arn}"}
+    aws_iam_role_policy.build: {role: build, name: p, policy: *hidden}
+    aws_iam_role_policy.task: {role: agent-task, name: p, policy: *hidden}
+    aws_iam_role_policy_attachment.help: {role: help, policy_arn: "${aws_iam_policy.p.arn}"}
+    aws_iam_service_linked_role.search: {aws_service_name: es.amazonaws.com}
+    aws_lambda_function.resize: {function_name: resize, role: "${aws_iam_role.build.arn}"}
+    aws_lambda_function.help: {function_name: help, description: Asks Claude., role: "${aws_iam_role.help.arn}"}
+    aws_lambda_function.no: {function_name: chat-export, role: "${aws_iam_role.help.arn}", tags: {crawler:agent: "false"}}
+    aws_lambda_function.thumbs: {function_name: thumbnails, role: &elsewhere "arn:aws:iam::111122223333:role/elsewhere"}
+    aws_lambda_function.rag: {function_name: docs-rag, role: *elsewhere}
+    aws_lambda_function.env: {function_name: chat, role: "${aws_iam_role.plain.arn}", environment: [{variables: "${aws_sqs_queue.q.id}"}]}
+    aws_iam_role.plain: {name: plain, assume_role_policy: *forLambda}
+  not_assessed:
+    - what runs as role agent-task may be an agent
+    - "function chat may be an agent: its environment"
+    - function help may be an agent
+    - function docs-rag may be an agent
+a set with an unknown member may hold a wildcard:
+  changes:
+    aws_sqs_queue.q: {name: jobs}
+    data.aws_iam_policy_document.d: {json: "?", statement: [{actions: [sqs:ListQueueTags], resources: "${aws_sqs_queue.q.arn}"}]}
+    aws_iam_role_policy.p: {role: agent, name: p, policy: "${data.aws_iam_policy_document.d.json}"}
+  after: {may: {Action: sqs:ListQueueTags, Resource: <queue:jobs>}, region: {queues: {jobs: {}}}}
+  want: [agent permissions-expanded]
+  not_assessed: [what else is in the resources]
+a resource of a type that is not known hides no other:
+  changes:
+    aws_dynamodb_table.t: {name: cases, tags: {data-class: phi}}
+    aws_glue_job.j: {name: load}
+    data.aws_iam_policy_document.d:
+      json: "?"
+      statement: [{actions: [dynamodb:Scan], resources: ["${aws_glue_job.j.arn}", "${aws_dynamodb_table.t.arn}${local.nothing}"]}]
+    aws_iam_role_policy.p: {role: agent, name: p, policy: "${data.aws_iam_policy_document.d.json}"}
+  after: {may: {Action: dynamodb:Scan, Resource: <table:cases>}, region: {tables: {cases: {tags: {data-class: phi}}}}}
+  want: [agent permissions-expanded]
+  not_assessed: [depends on aws_glue_job.j.arn]
+a module passes on variables that are null:
+  changes:
+    awscc_iam_role.r:
+      role_name: ops
+      assume_role_policy_document: '{"Statement": {"Effect": "Allow", "Action": "sts:AssumeRole", "Principal": {"Service": "bedrock-agentcore.amazonaws.com"}}}'
+      permissions_boundary: &none "${var.none}"
+      managed_policy_arns: *none
+      tags: *none
+    aws_s3_bucket.b: {bucket: *none}
+    awscc_bedrockagentcore_runtime.r:
+      {agent_runtime_name: ops, role_arn: "${awscc_iam_role.r.arn}", authorizer_configuration: *none, environment_variables: *none, protocol_configuration: "?"}
+  after: {roles: {ops: {trust: bedrock-agentcore.amazonaws.com}}, region: {runtimes: {ops: {}}}}
+  want: [ops agent-added]
+  alone: [ops]
+a connector is bound to a knowledge base:
+  before:
+    roles: {payments: {inline: {p: {Action: bedrock:Retrieve, Resource: "*"}}}}
+    region:
+      buckets: {patients: {}}
+      knowledge_bases: {care: {sources: [s3://patients]}}
+      gateways: {payments: {authorizer: NONE}}
+  changes:
+    aws_bedrockagentcore_gateway_target.t:
+      name: docs
+      gateway_identifier: "@gateway-id:payments@"
+      credential_provider_configuration: [{gateway_iam_role: [{}]}]
+      target_configuration:
+        - mcp: [{connector: [{enabled: [Retrieve], configurations: [{name: Retrieve, parameter_values: '{"knowledgeBaseId": "@base-id:care@"}'}]}]}]
+  after: {region: {gateways: {payments: {targets: {docs: {connector: bedrock-knowledge-bases, knowledge_base: care, tools: {Retrieve: {}}}}}}}}
+  want: [payments permissions-expanded, payments tools-changed]
+a policy names the aliases of a new agent by its id:
+  before: {roles: {nurse: {trust: bedrock.amazonaws.com}}}
+  changes:
+    aws_bedrockagent_agent.n: {agent_name: nurse, agent_id: "?", agent_resource_role_arn: "arn:aws:iam::111122223333:role/nurse", instruction: Help.}
+    data.aws_iam_policy_document.d:
+      json: "?"
+      statement: [{actions: [bedrock:InvokeAgent], resources: ["arn:aws:bedrock:${local.place}:agent-alias/${aws_bedrockagent_agent.n.agent_id}/*"]}]
+    aws_iam_role_policy.p: {role: agent, name: p, policy: "${data.aws_iam_policy_document.d.json}"}
+  after:
+    may: {Action: bedrock:InvokeAgent, Resource: "arn:aws:bedrock:us-east-1:111122223333:agent-alias/<agent-id:nurse>/*"}
+    region: {agents: {nurse: {instruction: Help.}}}
+  want: [agent permissions-expanded, nurse agent-added]
