@@ -32,17 +32,30 @@ type budget struct {
 
 const agentEffort = 150_000 // on an agent that was asked about
 
-var askedBudget = budget{total: 200_000, perAgent: 15_000, perFix: 200_000, wideRoles: 20_000}
+const smallFleet = 200
 
-// scanBudget keeps the search to a small share of a large scan. A small scan is quick whatever it does.
+// tapered falls with the square of the number of agents beyond smallFleet.
+func tapered(work, least, agents int) int {
+	agents = max(agents, smallFleet)
+	return max(least, work*smallFleet/agents*smallFleet/agents)
+}
+
+// fleetTotal is enough to search every agent of a small fleet, which takes seconds, and soon falls away beyond that.
+func fleetTotal(least, agents int) int { return tapered(tapered(5_000_000, 0, agents), least, agents) }
+
+// askedBudget is for a search that a user asked for.
+func askedBudget(agents int) budget {
+	return budget{total: fleetTotal(200_000, agents), perAgent: 15_000, perFix: 200_000, wideRoles: 20_000}
+}
+
+// scanBudget keeps the search to a small share of a large scan.
 func scanBudget(agents int) budget {
-	const smallFleet = 200
+	asked := askedBudget(agents)
 	if agents <= smallFleet {
-		return askedBudget
+		return asked
 	}
-	tapered := func(asked, least int) int { return max(least, asked*smallFleet/agents*smallFleet/agents) }
 	return budget{
-		total: tapered(askedBudget.total, 30_000), perAgent: tapered(askedBudget.perAgent, 1_000), perFix: tapered(askedBudget.perFix, 5_000),
+		total: fleetTotal(30_000, agents), perAgent: tapered(asked.perAgent, 1_000, agents), perFix: tapered(asked.perFix, 5_000, agents),
 		skipWide: true, wideRoles: 10_000 - 2*agents, // a very large scan has no memory to spare
 	}
 }
@@ -58,7 +71,7 @@ func ForAgent(scorer *scoring.Scorer, agent *snapshot.Agent) []result.Fix {
 // said beside them. None removes a need.
 func ForFleet(scorer *scoring.Scorer, report *result.Report) (fixes []result.Fix, notes []string) {
 	p := newPlanner(scorer)
-	found := p.searchFleet(report, excessOf(report), askedBudget)
+	found := p.searchFleet(report, excessOf(report), askedBudget(len(report.Agents)))
 	return parallel.Map(best(found.fixes), func(r ranked) result.Fix { return r.full(r.fix) }), p.notes(found)
 }
 
