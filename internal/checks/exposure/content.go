@@ -86,17 +86,9 @@ func (m *Map) outsideTools(agent *snapshot.Agent) []string {
 		tools = append(tools, m.tools.Classified(definition.Tools, &agent.Meta)...)
 	}
 	for i := range agent.Versions {
-		tools = append(tools, m.callable(agent, &agent.Versions[i])...)
+		tools = append(tools, m.tools.View(agent, &agent.Versions[i]).Tools...)
 	}
 	return readingOutside(tools)
-}
-
-func (m *Map) callable(agent *snapshot.Agent, version *snapshot.Version) []promptrisk.Tool {
-	view := m.tools.View(agent, version)
-	for _, tool := range view.Unlisted {
-		view.Tools = append(view.Tools, promptrisk.Tool{Tool: tool, Profile: capability.Of(tool, m.world.Config.Tools, agent.Name, agent.ARN)})
-	}
-	return view.Tools
 }
 
 func readingOutside(tools []promptrisk.Tool) (names []string) {
@@ -121,7 +113,7 @@ func (m *Map) feedUsers(n *node, consultedARN string) {
 	}
 	gateway := m.world.Gateway(consultedARN)
 	for _, user := range m.users[consultedARN] {
-		if gateway == nil || !gateway.Enforces() || len(readingOutside(m.callable(m.world.Agent(user.key), &gateway.AsAgent().Versions[0]))) > 0 {
+		if gateway == nil || !gateway.Enforces() || len(readingOutside(m.tools.View(m.world.Agent(user.key), &gateway.AsAgent().Versions[0]).Tools)) > 0 {
 			n.feed(user)
 		}
 	}

@@ -1,6 +1,10 @@
 package promptrisk
 
-import "agentcrawler/internal/text/words"
+import (
+	"strings"
+
+	"agentcrawler/internal/text/words"
+)
 
 // near returns the tokens that a verb at i may act on: those after it, and in freer languages those before it too.
 func near(s *words.Sentence, i, reach int) words.Tokens {
@@ -40,7 +44,14 @@ func namesSource(s *words.Sentence) bool {
 func distrustsAt(s, previous *words.Sentence, i int) bool {
 	switch word := s.At(i); {
 	case word.Is(words.Untrusted):
-		return !s.Span(i-3, i).Has(words.Not)
+		verb, _ := s.Clause(i)
+		if s.At(verb).Is(words.Every, words.Filler) {
+			verb++
+		}
+		isFormat := strings.HasPrefix(word.Lemma, "as ") && s.At(verb).Is(words.Return) // "always return results as plain text"
+		return !isFormat && !s.Span(i-3, i).Has(words.Not)
+	case word.Is(words.Refuse) && s.English && word.Form == words.Base && s.Span(i-2, i).Has(words.Determiner): // "a JSON object"
+		return false
 	case word.Is(words.Ignore, words.Refuse) && !s.Negated(i), word.Is(words.Obey) && s.Negated(i):
 		object := near(s, i, 12)
 		refersBack := object.Has(words.It) || word.Is(words.It)

@@ -72,8 +72,6 @@ func (b *Toolbox) Reached(toolset reach.ReachedToolset, user *snapshot.Meta) []c
 type View struct {
 	Tools  []Tool
 	Hidden []string // toolsets whose tools are unknown, and why
-	// Unlisted holds those toolsets as if each were one tool, since a name is all that there is to judge them by.
-	Unlisted []snapshot.Tool
 }
 
 // Classified pairs tools with their profiles.
@@ -90,7 +88,7 @@ func (b *Toolbox) View(agent *snapshot.Agent, version *snapshot.Version) View {
 	var view View
 	for i := range version.Toolsets {
 		toolset := &version.Toolsets[i]
-		view.hide(toolset.Name, toolset.Hidden)
+		b.hide(&view, toolset, &agent.Meta)
 		view.Tools = append(view.Tools, b.Classified(toolset.Tools, &agent.Meta)...)
 		if toolset.Executor == snapshot.ByGateway {
 			b.addGateway(&view, agent, toolset)
@@ -114,7 +112,7 @@ func (b *Toolbox) View(agent *snapshot.Agent, version *snapshot.Version) View {
 func (b *Toolbox) addGateway(view *View, agent *snapshot.Agent, toolset *snapshot.Toolset) {
 	gateway := b.world.Gateway(toolset.Target)
 	if gateway == nil {
-		view.hide(toolset.Name, "its gateway was not read")
+		view.Hidden = append(view.Hidden, toolset.Name+": its gateway was not read")
 		return
 	}
 	if poison := poisonIn(gateway); len(poison) > 0 {
@@ -124,7 +122,7 @@ func (b *Toolbox) addGateway(view *View, agent *snapshot.Agent, toolset *snapsho
 	for i := range gateway.Targets {
 		target := &gateway.Targets[i]
 		if callers.Tool(i, -1).Decision != cedar.Denied {
-			view.hide(target.Name, target.Hidden)
+			b.hide(view, target, &agent.Meta)
 		}
 		for j, tool := range b.Classified(target.Tools, &agent.Meta) {
 			if callers.Tool(i, j).Decision == cedar.Denied {
@@ -165,9 +163,15 @@ func CedarLimit(tool snapshot.Tool, callers reach.Callers, target, index int) (m
 	return most
 }
 
-func (v *View) hide(name, why string) {
-	if why != "" {
-		v.Hidden = append(v.Hidden, name+": "+why)
-		v.Unlisted = append(v.Unlisted, snapshot.Tool{Name: name})
+// hide notes a toolset whose tools are unknown. All that is known of one that lists none is its name, which is enough to
+// tell a web search.
+func (b *Toolbox) hide(view *View, toolset *snapshot.Toolset, user *snapshot.Meta) {
+	if toolset.Hidden == "" {
+		return
+	}
+	view.Hidden = append(view.Hidden, toolset.Name+": "+toolset.Hidden)
+	whole := snapshot.Tool{Name: toolset.Name}
+	if len(toolset.Tools) == 0 && capability.Of(whole, b.world.Config.Tools, user.Name, user.ARN).Has(capability.ReadsOutside) {
+		view.Tools = append(view.Tools, Tool{whole, capability.Profile{Set: capability.ReadsOutside, Reads: true}})
 	}
 }
