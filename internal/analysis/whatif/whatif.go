@@ -53,7 +53,7 @@ func predict(facts *snapshot.Snapshot, cfg *config.Config, change Change, alone 
 		Remarks: lists.Set(edits.Remarks),
 	}
 	if alone {
-		after = edit.WithNamedStores(after)
+		after = edit.WithExpectedStores(after)
 		after.Definitions = edits.InlineCode()
 	}
 	scorer := scoring.New(after, cfg)
@@ -65,6 +65,7 @@ func predict(facts *snapshot.Snapshot, cfg *config.Config, change Change, alone 
 	}
 	if alone {
 		p.Alone = scoreAlone(scorer, edits)
+		p.NotAssessed = append(p.NotAssessed, leadsOutside(scorer.Explorer(), edits)...)
 	}
 	p.NotSeen = notSeen(facts, scorer, p.Drift)
 	hideSensitive(p, edits)

@@ -35,7 +35,7 @@ func TestPublicTemplates(t *testing.T) {
 		"gateway-imports.yaml":            "gateway 16 account; 4 not assessed",
 		"harness-weather.yaml":            "agentcore-harness 34 outside-content; 0 not assessed",
 		"lambda-langchain.yml":            "lambda 38 anyone; 0 not assessed",
-		"runtime-basic.yaml":              "agentcore-runtime 59 account; 0 not assessed",
+		"runtime-basic.yaml":              "agentcore-runtime 65 account; 0 not assessed",
 		"runtime-waf.yaml":                "agentcore-runtime 39 sign-up; 0 not assessed",
 		"sam-agent-claims.yaml":           "bedrock-agent 21 account; 1 not assessed",
 		"sam-gateway-lambda.yaml":         "lambda 21 account, gateway 21 sign-up; 0 not assessed",

@@ -23,8 +23,12 @@ func TestAnEmptyAccountHoldsWhatTheTemplateNames(t *testing.T) {
 		{allow("dynamodb:Scan", "arn:aws:dynamodb:HERE:table/customers-*/index/*"), "", 19},
 		{allow("dynamodb:Scan", "arn:aws:dynamodb:HERE:table/customers-*"), table, 3},
 		{allow("lambda:InvokeFunction", "arn:aws:lambda:HERE:function:search-*"), "", 17},
-		{allow("s3:DeleteObject", "*"), "", 0},
-		{allow("s3:DeleteObject", "*") + "," + allow("s3:GetObject", "arn:${AWS::Partition}:s3:::reports/2026/*"), "", 32},
+		{allow("s3:DeleteObject", "*"), "", 22},
+		{allow("secretsmanager:GetSecretValue", "*"), "", 49},
+		{allow("dynamodb:Scan", "*"), table, 13},
+		{allow("lambda:InvokeFunction", "*"), "", 17},
+		{allow("bedrock:Retrieve", "*"), "", 13},
+		{allow("s3:GetObject", "*") + "," + allow("s3:PutObject", "arn:${AWS::Partition}:s3:::patients/2026/*"), "", 40},
 	} {
 		p := alone(t, appOf(t, runtime(c.statements, c.more)))
 		if b := p.Agents[0].BlastRadius; b.Score != c.score || !b.Complete || len(p.NotAssessed) > 0 {
@@ -35,14 +39,14 @@ func TestAnEmptyAccountHoldsWhatTheTemplateNames(t *testing.T) {
 
 func TestAWildcardRaisesTheCeilingOfAnEmptyAccount(t *testing.T) {
 	for statement, want := range map[string]string{
-		allow("secretsmanager:GetSecretValue", "*"):                                 "[secrets] 49",
+		allow("s3:GetObject", "*"):                                                  "[buckets] 30",
 		allow("bedrock-agentcore:GetResourceApiKey", "*"):                           "[vault entries] 49",
 		allow("ssm:GetParameter", "arn:aws:ssm:HERE:parameter/app/*"):               "[parameters] 49",
 		allow("dynamodb:Scan", "arn:aws:dynamodb:eu-west-1:*:table/*"):              "[tables] 30",
 		allow("bedrock:Retrieve", "*"):                                              "[knowledge bases] 30",
-		allow("lambda:InvokeFunction", "*"):                                         "[functions] 44",
-		allow("sts:AssumeRole", "arn:aws:iam::${AWS::AccountId}:role/deploy-*"):     "[roles] 98",
-		allow("bedrock-agentcore:InvokeAgentRuntime", "arn:aws:*:HERE:runtime/*"):   "[agents] 98",
+		allow("lambda:InvokeFunction", "*"):                                         "[functions] 46",
+		allow("sts:AssumeRole", "arn:aws:iam::${AWS::AccountId}:role/deploy-*"):     "[roles] 99",
+		allow("bedrock-agentcore:InvokeAgentRuntime", "arn:aws:*:HERE:runtime/*"):   "[agents] 99",
 		allow("dynamodb:Scan", "arn:aws:dynamodb:HERE:table/orders/index/*"):        "[] 0",
 		allow("logs:PutLogEvents, bedrock:InvokeModel, xray:PutTraceSegments", "*"): "[] 0",
 	} {
@@ -84,5 +88,46 @@ func TestAnUnknownNameSpoilsOnlyItsStore(t *testing.T) {
 		if b := p.Agents[0].BlastRadius; b.Complete != wantComplete || len(p.NotAssessed) == 0 || b.Ceiling < 45 {
 			t.Errorf("%s: %s, %+v", statement, summary(p), b)
 		}
+	}
+}
+
+func TestARoleOrAgentOutsideTheTemplateIsNotAssessed(t *testing.T) {
+	for statement, want := range map[string][]string{
+		allow("sts:AssumeRole", "arn:aws:iam::${AWS::AccountId}:role/ops/Admin"):        {"Agent: it may use role ops/Admin"},
+		allow("sts:AssumeRole", "arn:aws:iam::999988887777:role/deploy-*"):              {"Agent: it may use role deploy-*"},
+		allow("sts:AssumeRole", "*"):                                                    {"Agent: it may use any role"},
+		allow("bedrock:InvokeAgent", "arn:aws:bedrock:HERE:agent-alias/ABCDE12345/*"):   {"Agent: it may use agent ABCDE12345"},
+		allow("bedrock-agentcore:*", "arn:aws:bedrock-agentcore:HERE:runtime/orders-*"): {"Agent: it may use runtime orders-*"},
+		allow("bedrock-agentcore:*", "arn:aws:bedrock-agentcore:HERE:runtime/agent-*"):  nil,
+		allow("iam:GetRole, bedrock:InvokeAgent", "arn:aws:iam::*:role/Admin"):          nil,
+		allow(`"*"`, "*"): nil,
+	} {
+		t.Run(statement, func(t *testing.T) { wantUnassessed(t, alone(t, appOf(t, runtime(statement, ""))), want...) })
+	}
+}
+
+func TestASecretThatIsPassedIntoAnEnvironmentCounts(t *testing.T) {
+	const resolved = `"{{resolve:secretsmanager:prod:SecretString:value}}"`
+	for variables, want := range map[string]struct {
+		score       int
+		notAssessed []string
+	}{
+		`STRIPE_SECRET_KEY: ` + resolved:                                 {69, nil},
+		`DB_PASSWORD: !Ref Key, DB_HOST: ` + resolved:                    {49, nil},
+		`OPENAI_API_KEY: "{{resolve:ssm-secure:/openai}}"`:               {42, nil},
+		`DATABASE: !Sub "postgres://app:${Key}@db.example.com/app"`:      {49, nil},
+		`CONFIG: ` + resolved:                                            {3, []string{"whether environment variable CONFIG is a credential"}},
+		`OPENAI_API_KEY: !Ref Open`:                                      {3, []string{"whether environment variable OPENAI_API_KEY is a credential"}},
+		`API_KEY_SECRET_ARN: !Ref Open, LEVEL: "{{resolve:ssm:/level}}"`: {3, nil},
+	} {
+		t.Run(variables, func(t *testing.T) {
+			text := strings.NewReplacer("SETTING: !Ref Hidden", variables, "Parameters:", "Parameters:\n  Key: {Type: String, NoEcho: true}").Replace(runtime(logs, ""))
+			p := alone(t, appOf(t, text))
+			if got := p.Agents[0].BlastRadius.Score; got != want.score {
+				t.Errorf("score %d, want %d", got, want.score)
+			}
+			wantUnassessed(t, p, want.notAssessed...)
+			wantStable(t, variables, text)
+		})
 	}
 }

@@ -68,7 +68,11 @@ func withoutDynamicReferences(value string) string {
 		return value
 	}
 	return dynamicReference.ReplaceAllStringFunc(value, func(reference string) string {
-		return edit.UnknownValue("a dynamic reference to " + strings.Split(reference, ":")[1])
+		source := strings.Split(reference, ":")[1]
+		if source == "ssm" {
+			return edit.UnknownValue("a dynamic reference to ssm")
+		}
+		return edit.UnknownSecret(source)
 	})
 }
 

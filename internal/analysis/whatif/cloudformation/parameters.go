@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
+	"agentcrawler/internal/analysis/whatif/edit"
 	"agentcrawler/internal/lib/hint"
 	"agentcrawler/internal/lib/input"
 )
@@ -72,9 +74,12 @@ func (s *stack) parameter(name string, declared *input.Node) *input.Node {
 	if fallback := declared.Get("Default"); !given && fallback != nil && fallback.Kind != input.Null {
 		value = new(strings.Join(fallback.Strings(), ","))
 	}
+	noEcho := !slices.Contains([]string{"", "false"}, strings.ToLower(declared.Get("NoEcho").Str()))
 	switch {
 	case strings.HasPrefix(kind, "AWS::SSM::Parameter::Value"):
 		return unknownf("SSM parameter %s", name)
+	case value == nil && noEcho:
+		return input.NewString(edit.UnknownSecret("parameter " + name))
 	case value == nil:
 		return unknownf("parameter %s", name)
 	}
@@ -87,7 +92,7 @@ func (s *stack) parameter(name string, declared *input.Node) *input.Node {
 		if isList {
 			items[i] = strings.TrimSpace(items[i])
 		}
-		if noEcho := strings.ToLower(declared.Get("NoEcho").Str()); noEcho != "" && noEcho != "false" && items[i] != "" {
+		if noEcho && items[i] != "" {
 			items[i] = s.Conceal("NoEcho parameter "+name, items[i])
 		}
 	}

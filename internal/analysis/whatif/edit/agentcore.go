@@ -24,7 +24,7 @@ func (e PutRuntime) apply(l *List) {
 	settings, version := e.Settings, workingVersion(agent)
 	agent.Description = orDeployed(secrets.Masked(settings.Get("Description").Str()), agent.Description)
 	version.Role = l.role(&agent.Meta, settings, "RoleArn", version.Role)
-	version.Environment = l.environment(settings.Get("EnvironmentVariables"), version.Environment)
+	version.Environment = l.environment(&agent.Meta, settings.Get("EnvironmentVariables"), version.Environment)
 	l.authorize(&version, settings)
 
 	protocol := settings.Get("ProtocolConfiguration") // a plain string in a template
@@ -91,7 +91,7 @@ func (e PutHarness) apply(l *List) {
 			version.Memory = l.references("its memory", at(memory, "AgentCoreMemoryConfiguration", "Arn").Strings(), was.Memory)
 		}
 		version.Code = orDeployed(at(settings, "EnvironmentArtifact", "ContainerConfiguration", "ContainerUri").Str(), was.Code)
-		version.Environment = l.environment(settings.Get("EnvironmentVariables"), was.Environment)
+		version.Environment = l.environment(&agent.Meta, settings.Get("EnvironmentVariables"), was.Environment)
 		l.authorize(&version, settings)
 		version.Settings = l.settle(harnessSettings(settings), was.Settings)
 

@@ -58,7 +58,7 @@ func (e PutECSService) apply(l *List) {
 			return
 		}
 		version.Injected = l.references("a secret of its task", version.Injected, was.Injected)
-		version.Environment = l.environment(variables, was.Environment)
+		version.Environment = l.environment(&service.Meta, variables, was.Environment)
 		verdict.Apply(&service)
 		if service.Versions = []snapshot.Version{version}; FirstMark(fmt.Sprint(e.TargetGroups)) == "" {
 			service.TargetGroups = lists.NonEmptySet(e.TargetGroups...)

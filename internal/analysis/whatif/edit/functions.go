@@ -69,7 +69,7 @@ func (e ConfigureFunction) apply(l *List) {
 	l.Add(PutFunction{e.ARN, l.role(&f.Meta, e.Settings, "Role", f.Role())})
 	variables := at(e.Settings, "Environment", "Variables")
 	f.Description = orDeployed(secrets.Masked(e.Settings.Get("Description").Str()), f.Description)
-	f.Environment = l.environment(variables, f.Environment)
+	f.Environment = l.environment(&f.Meta, variables, f.Environment)
 	if door := l.facts.Doors.Get(e.ARN); door != nil && !f.Inspected {
 		f.Policy, f.URLs = door.Policy, door.URLs // until it is judged
 	}

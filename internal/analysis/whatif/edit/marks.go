@@ -24,6 +24,11 @@ var (
 // UnknownValue stands for text that could be anything. what completes "it depends on".
 func UnknownValue(what string) string { return "⟦" + markText(what) + "⟧" }
 
+// UnknownSecret is UnknownValue for text that its source keeps secret.
+func UnknownSecret(source string) string { return secretMark + markText(source) + "⟧" }
+
+const secretMark = "⟦a secret from "
+
 // GeneratedValue stands for a name or id that AWS makes up for something that a scan does not list.
 func GeneratedValue(of string) string { return "⟨" + markText(of) + "⟩" }
 

@@ -36,7 +36,7 @@ func (k Kind) nameIn(parts arn.ARN) string {
 	if !typed || parts.Service != k.service || k == Bucket.Kind && parts.Region != "" || strings.Contains(name, "${") {
 		return ""
 	}
-	if k != Secret.Kind && k != Parameter.Kind {
+	if k != Secret.Kind && k != Parameter.Kind && k != Role {
 		name, _, _ = strings.Cut(name, "/")
 	}
 	if name, _, _ = strings.Cut(name, ":"); strings.Trim(name, "*?/-") == "" {
@@ -72,22 +72,61 @@ func (l *List) missing(kind Kind, arns []arn.ARN) (all []snapshot.Meta) {
 	return all
 }
 
-// WithNamedStores adds the stores that a change to empty accounts names and does not make, and the functions that it
-// names in part. AWS's own policies, and the place of AgentCore's vault, name things that an account need not have.
-func WithNamedStores(facts *snapshot.Snapshot) *snapshot.Snapshot {
+// WithExpectedStores adds the stores that a change to empty accounts names and does not make, the functions that it names
+// in part, and one store of each type for its wildcards to cover. AWS's own policies, and the place of AgentCore's vault,
+// name things that an account need not have.
+func WithExpectedStores(facts *snapshot.Snapshot) *snapshot.Snapshot {
 	own := *facts
 	own.Policies = lists.Where(facts.Policies, func(policy snapshot.ManagedPolicy) bool { return arn.Account(policy.ARN) != "aws" })
 	arns := lists.Where(arnsIn(own), func(parts arn.ARN) bool { return !strings.HasPrefix(parts.Resource, Secret.prefix+agentCore) })
 	l := NewList(facts)
 	for _, t := range []StoreType{Bucket, Table, Secret, Parameter, DBInstance, DBCluster, Queue, Topic, Stream, SearchDomain} {
-		for _, meta := range l.missing(t.Kind, arns) {
-			l.facts.Resources.Put(snapshot.Resource{Meta: meta, Type: t.Type, NamedOnly: true})
+		for _, meta := range append(l.missing(t.Kind, arns), l.anyOf(t.Kind)...) {
+			l.facts.Resources.Put(snapshot.Resource{Meta: meta, Type: t.Type, Aliases: []string{meta.Name}, NamedOnly: true})
 		}
 	}
-	for _, meta := range l.missing(Function, arns) {
+	for _, meta := range l.anyOf(KnowledgeBase) {
+		l.facts.KnowledgeBases.Put(snapshot.KnowledgeBase{Meta: meta})
+	}
+	for _, meta := range append(l.missing(Function, arns), l.anyOf(Function)...) {
 		if glob.HasWildcard(meta.Name) {
 			l.facts.Functions.Put(snapshot.Function{Meta: meta})
 		}
 	}
 	return l.facts.Snapshot()
+}
+
+// anyOf returns for each account a thing that only a bare wildcard covers, and that is shown as one. Functions and
+// topics score by their number, so one that exists is enough.
+func (l *List) anyOf(kind Kind) []snapshot.Meta {
+	if (kind == Function || kind == Topic.Kind) && len(l.Deployed(kind)) > 0 {
+		return nil
+	}
+	return lists.Map(l.Scan().Accounts, func(account snapshot.Account) snapshot.Meta {
+		meta, _ := l.New(kind, GeneratedValue(account.Account), Place{account.Account, account.Regions[0]})
+		meta.Name = "*"
+		return meta
+	})
+}
+
+// Outside returns what an entry of Resource names for an action of a service, as "role deploy", if that is a role, agent
+// or gateway that the scan lacks. All that such a thing can do would count for the one that reaches it.
+func (l *List) Outside(service, entry string) string {
+	parts, _ := arn.Parse(arn.AgentOf(entry))
+	if service == "sts" {
+		if service = Role.service; entry == "*" || parts.Service == service && strings.Trim(strings.TrimPrefix(parts.Resource, Role.prefix), "*") == "" {
+			return "any role that trusts it"
+		}
+	}
+	for _, kind := range []Kind{Role, BedrockAgent, Runtime, Harness, Gateway} {
+		name := kind.nameIn(parts)
+		if name == "" || kind.service != service || FirstMark(entry) != "" {
+			continue
+		}
+		parts.Resource = kind.prefix + name
+		if !slices.ContainsFunc(l.Deployed(kind), func(meta *snapshot.Meta) bool { return glob.Match(parts.String(), meta.ARN) }) {
+			return strings.TrimSuffix(kind.prefix, "/") + " " + name
+		}
+	}
+	return ""
 }

@@ -87,7 +87,7 @@ func WithCovered(facts *snapshot.Snapshot, sorts ...Covered) *snapshot.Snapshot 
 		for _, kind := range sort.kinds {
 			all := l.missing(kind, patterns)
 			for _, meta := range l.Deployed(kind) {
-				if strings.Contains(meta.ARN, "*") { // WithNamedStores took it to hold what its name suggests
+				if strings.Contains(meta.ARN, "*") { // WithExpectedStores took it to hold what its name suggests
 					all = append(all, *meta)
 				}
 			}

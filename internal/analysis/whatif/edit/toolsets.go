@@ -3,8 +3,6 @@ package edit
 import (
 	"cmp"
 	"fmt"
-	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,7 +11,6 @@ import (
 	"agentcrawler/internal/lib/lists"
 	"agentcrawler/internal/model/snapshot"
 	"agentcrawler/internal/text/definition"
-	"agentcrawler/internal/text/environment"
 	"agentcrawler/internal/text/secrets"
 )
 
@@ -127,41 +124,6 @@ func (l *List) references(what string, arns, deployed []string) []string {
 		known = append(known, deployed...)
 	}
 	return lists.NonEmptySet(known...)
-}
-
-// linksToAgentCore matches the names of the variables by which code finds what it is wired to.
-var linksToAgentCore = regexp.MustCompile(`(?i)(^|[^i]_|^[a-z]*core)(gateway|memory|runtime|mcp)\w*(id|arn|url|endpoint)$`)
-
-// environment reduces variables as a scan does. What the scan kept of one with an unknown value stays.
-func (l *List) environment(variables *input.Node, deployed snapshot.Environment) snapshot.Environment {
-	if !l.KnownText("its environment", variables.Str()) {
-		return deployed
-	}
-	values := variables.StringMap()
-	known := maps.Clone(values)
-	maps.DeleteFunc(known, func(_, value string) bool { return FirstMark(value) != "" })
-	kept := environment.Reduce(known)
-	kept.NamedResources = deployed.NamedResources
-	for _, name := range slices.Sorted(maps.Keys(values)) {
-		value := values[name]
-		if _, isKnown := known[name]; isKnown {
-			continue
-		}
-		if kept.References = lists.NonEmptySet(slices.Concat(kept.References, deployed.References)...); linksToAgentCore.MatchString(name) {
-			l.KnownText("environment variable "+name, FirstUnknown(value))
-		}
-		isIt := func(s snapshot.FoundSecret) bool { return strings.HasSuffix(s.Location, " "+name) }
-		if i := slices.IndexFunc(deployed.Secrets, isIt); i >= 0 {
-			kept.Secrets = append(kept.Secrets, deployed.Secrets[i])
-		} else if revealed := l.Reveal(value); FirstMark(revealed) == "" {
-			for _, secret := range environment.Reduce(map[string]string{name: revealed}).Secrets {
-				secret.Masked = "****"
-				kept.Secrets = append(kept.Secrets, secret)
-			}
-		}
-	}
-	slices.SortStableFunc(kept.Secrets, func(a, b snapshot.FoundSecret) int { return strings.Compare(a.Location, b.Location) })
-	return kept
 }
 
 // prompt keeps the deployed one where a part is unknown. A new agent is judged by the parts that are known.

@@ -472,3 +472,10 @@ a connector is bound to another knowledge base:
               Configurations: [{Name: Retrieve, ParameterValues: {knowledgeBaseId: {Ref: Care}}}]
   after: {region: {gateways: {payments: {targets: {docs: {knowledge_base: care}}}}}}
   want: [payments permissions-expanded, payments permissions-reduced, payments tools-changed]
+a deployed agent is given a key from Secrets Manager:
+  resources:
+    Agent:
+      Type: AWS::BedrockAgentCore::Runtime
+      Properties: {AgentRuntimeName: agent, RoleArn: *agentRoleARN, EnvironmentVariables: {DB_PASSWORD: "{{resolve:secretsmanager:db}}"}}
+  after: {region: {runtimes: {agent: {environment: {DB_PASSWORD: FAKEq7Lw2Zx9Rt4v}}}}}
+  want: [agent permissions-expanded]
