@@ -111,13 +111,16 @@ func TestThousandsOfAgentsOnOneRoleAreSearchedOnce(t *testing.T) {
 	}
 }
 
-func TestASearchThatRunsOutOfWorkSaysSo(t *testing.T) {
-	b, _ := shop()
-	for i := range 300 {
-		b.Runtime("a"+strconv.Itoa(i), st.Allow("dynamodb:Scan", "*"))
-	}
-	if report := annotated(b, func(*result.Report) {}); !strings.Contains(strings.Join(report.FixNotes, ""), "ran out of work, and left out") {
-		t.Errorf("notes: %q", report.FixNotes)
+func TestOnlyALargeFleetsSearchRunsOutOfWorkAndSaysSo(t *testing.T) {
+	for agents, runsOut := range map[int]bool{200: false, 700: true} {
+		b, _ := shop()
+		for i := range agents - 1 {
+			b.Runtime("a"+strconv.Itoa(i), st.Allow("dynamodb:Scan", "*"))
+		}
+		report := annotated(b, func(*result.Report) {})
+		if strings.Contains(strings.Join(report.FixNotes, ""), "ran out of work, and left out") != runsOut {
+			t.Errorf("%d agents: notes %q", agents, report.FixNotes)
+		}
 	}
 }
 
