@@ -11,8 +11,8 @@ import (
 	"agentcrawler/internal/model/snapshot"
 )
 
-// candidates lists the roles that a host of code may assume, that show a signal, and that no listed agent has.
-func (s *Scorer) candidates() []result.Candidate {
+// Candidates lists the roles that a host of code may assume, that show a signal, and that no listed agent has.
+func (s *Scorer) Candidates() []result.Candidate {
 	snap := s.world.Snapshot
 	inUse, names := map[*snapshot.Role]bool{}, map[string]bool{}
 	for _, agent := range s.explorer.Scored() {

@@ -128,7 +128,7 @@ func (s *Scorer) ReportWith(scored func(*result.Agent)) *result.Report {
 		return cmp.Or(b.BlastRadius.Score-a.BlastRadius.Score, cmp.Compare(a.Name, b.Name), cmp.Compare(a.ARN, b.ARN))
 	})
 	separateToolServers(report, used)
-	report.Candidates = s.candidates()
+	report.Candidates = s.Candidates()
 	s.describeScan(report, gaps)
 	return report
 }

@@ -4,17 +4,22 @@ import (
 	"io"
 
 	"agentcrawler/internal/analysis/whatif"
+	"agentcrawler/internal/lib/arn"
 	"agentcrawler/internal/lib/display"
+	"agentcrawler/internal/model/result"
 	"agentcrawler/reports"
 )
 
 // printPrediction writes it as reports.Text or reports.Markdown.
 func printPrediction(w io.Writer, prediction *whatif.Prediction, format string) error {
-	if err := printEffects(w, prediction, format); err != nil || len(prediction.NotSeen) == 0 {
+	if err := printEffects(w, prediction, format); err != nil {
 		return err
 	}
 	const longest = 500
 	p := display.NewPrinter(w)
+	if printCandidates(p, prediction.Candidates, format == reports.Markdown); len(prediction.NotSeen) == 0 {
+		return p.Flush()
+	}
 	if p.Line(); format == reports.Markdown {
 		p.Linef(0, "```text")
 		p.Linef(0, "%s", display.Cut(notSeenNote(prediction.NotSeen), longest))
@@ -23,6 +28,23 @@ func printPrediction(w io.Writer, prediction *whatif.Prediction, format string) 
 		printNotSeen(p, prediction.NotSeen)
 	}
 	return p.Flush()
+}
+
+func printCandidates(p *display.Printer, candidates []result.Candidate, markdown bool) {
+	const shown, longest = 3, 200
+	if len(candidates) == 0 {
+		return
+	}
+	p.Line()
+	p.Linef(0, "Roles that may be agents. A scan would not score them unless the config declares them under agents:")
+	if markdown {
+		p.Linef(0, "```text")
+		defer p.Linef(0, "```")
+	}
+	for _, c := range candidates[:min(len(candidates), shown)] {
+		p.Linef(2, "%s", display.Cut(display.Line(arn.Name(c.Role)+": "+c.Reason), longest))
+	}
+	p.More(2, len(candidates)-shown, "--format json")
 }
 
 // printEffects writes the drift and what was not assessed.
@@ -54,7 +76,7 @@ func printEffects(w io.Writer, prediction *whatif.Prediction, format string) err
 	p.Linef(0, "%s.", warning)
 	p.Line()
 	p.Linef(0, "```text") // within a fence, other people's text is no link, mention or markup
-	room := 4500          // what the drift leaves of the 65,536 characters of a GitHub comment
+	room := 3700          // what the drift leaves of the 65,536 characters of a GitHub comment
 	for i, item := range unassessed {
 		line := "- " + unassessedLine(item)
 		if room -= len(line) + 1; room < 0 {

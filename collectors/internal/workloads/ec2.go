@@ -9,7 +9,6 @@ import (
 	"agentcrawler/collectors/internal/crawl"
 	"agentcrawler/collectors/internal/holders"
 	"agentcrawler/internal/checks/signals"
-	"agentcrawler/internal/lib/arn"
 	"agentcrawler/internal/lib/lists"
 	"agentcrawler/internal/model/snapshot"
 	"agentcrawler/internal/text/secrets"
@@ -70,7 +69,7 @@ func judgeInstances(scope *crawl.Scope, roleARN string, role signals.Role, insta
 	var verdict signals.Verdict
 	common := maps.Clone(instances[0].Tags) // instances come and go, so only the tags that all have are the agent's
 	for _, instance := range instances {
-		verdict = stronger(verdict, signals.Instances(instance.Tags, role))
+		verdict = signals.Stronger(verdict, signals.Instances(instance.Tags, role))
 		maps.DeleteFunc(common, func(key, value string) bool { return instance.Tags[key] != value })
 	}
 	if verdict.Reason == "" {
@@ -79,9 +78,9 @@ func judgeInstances(scope *crawl.Scope, roleARN string, role signals.Role, insta
 		}
 		return
 	}
-	key := arn.ARN{Partition: scope.Partition, Service: "crawler", Account: scope.Account, Resource: "ec2-role/" + role.Name}
+	key := signals.InstancesARN(scope.Partition, scope.Account, roleARN)
 	agent := snapshot.Agent{
-		Meta: scope.Meta(snapshot.CollectorEC2Roles, key.String(), role.Name), Kind: snapshot.EC2Role,
+		Meta: scope.Meta(snapshot.CollectorEC2Roles, key, role.Name), Kind: snapshot.EC2Role,
 		Versions: []snapshot.Version{{ID: role.Name, Role: roleARN}},
 	}
 	agent.Tags = secrets.MaskTags(common)

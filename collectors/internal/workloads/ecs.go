@@ -61,7 +61,7 @@ func (s service) judge(account *crawl.Scope, signalOf func(string) signals.Role)
 	unread := false
 	for _, t := range s.tasks {
 		role := signalOf(t.Role)
-		verdict, unread = stronger(verdict, signals.Workload(s.Tags, role, t.signals)), unread || role.Unread
+		verdict, unread = signals.Stronger(verdict, signals.Workload(s.Tags, role, t.signals)), unread || role.Unread
 		s.Versions = append(s.Versions, t.Version)
 	}
 	if verdict.Apply(&s.Agent); verdict.Reason != "" {

@@ -101,15 +101,6 @@ func trustedAccounts(account *crawl.Scope) []binding {
 	return found
 }
 
-// key is the ARN of the binding's agent. A wildcard names no one workload, so each role that has one is its own.
-func (b binding) key(account *crawl.Scope) string {
-	resource := "eks-workload/" + b.Name
-	if strings.ContainsAny(b.Name, "*?") {
-		resource += "/" + arn.Name(b.role)
-	}
-	return arn.ARN{Partition: account.Partition, Service: "crawler", Region: b.Region, Account: account.Account, Resource: resource}.String()
-}
-
 // judgeBindings adds an agent for each service account that has a role with a signal. Its first binding says which
 // listing it belongs to.
 func judgeBindings(account *crawl.Scope, bindings []binding) {
@@ -120,8 +111,8 @@ func judgeBindings(account *crawl.Scope, bindings []binding) {
 	signalOf, verdicts := users.signals(account), map[string]signals.Verdict{}
 	byKey := map[string][]binding{}
 	for _, b := range bindings {
-		key, role := b.key(account), signalOf(b.role)
-		verdicts[key] = stronger(verdicts[key], signals.Workload(b.tags, role, signals.Environment{}))
+		key, role := b.ARN(account.Partition, account.Account, b.role), signalOf(b.role)
+		verdicts[key] = signals.Stronger(verdicts[key], signals.Workload(b.tags, role, signals.Environment{}))
 		if byKey[key] = append(byKey[key], b); role.Unread {
 			account.In(b.Region).SetListing(b.collector, snapshot.Unlisted)
 		}

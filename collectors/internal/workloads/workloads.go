@@ -34,14 +34,6 @@ func (s sharing) signals(account *crawl.Scope) func(roleARN string) signals.Role
 	}
 }
 
-// stronger prefers a verdict by a tag to one by signals, and that to none.
-func stronger(a, b signals.Verdict) signals.Verdict {
-	if a.Reason == "" || a.Inferred && b.Reason != "" && !b.Inferred {
-		return b
-	}
-	return a
-}
-
 // miss records a failure that may hide an agent, unless the thing has been deleted since it was listed. The earlier
 // scan's agents in the region then stay.
 func miss(scope *crawl.Scope, collector snapshot.Collector, resource string, err error) {

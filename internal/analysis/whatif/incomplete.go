@@ -7,6 +7,7 @@ import (
 	"agentcrawler/internal/analysis/whatif/edit"
 	"agentcrawler/internal/lib/arn"
 	"agentcrawler/internal/lib/display"
+	"agentcrawler/internal/lib/lists"
 	"agentcrawler/internal/lib/parallel"
 	"agentcrawler/internal/model/config"
 	"agentcrawler/internal/model/result"
@@ -24,6 +25,7 @@ type coverage struct {
 	cfg     *config.Config
 	changed map[string]bool // by ARN
 	edits   *edit.List
+	listed  []Unassessed // the parts of the change that are not assessed
 }
 
 // incompleteAgents lists the agents that the change bears on and whose facts are incomplete.
@@ -44,7 +46,7 @@ func (c coverage) incompleteAgents(drift []result.Drift) (found []Unassessed) {
 			return ""
 		}
 		r := explorer.Walk(agent, reach.Options{Wildcards: reach.Expand})
-		if !affected(r) || allGapsAccepted && !slices.ContainsFunc(r.Roles, mayHideMore) {
+		if !affected(r) || allGapsAccepted && !slices.ContainsFunc(r.Roles, mayHideMore) || c.isExplained(agent, r) {
 			return ""
 		}
 		return c.whyIncomplete(r)
@@ -77,6 +79,23 @@ func (c coverage) bearsOn(id *access.Identity) bool {
 
 func (c coverage) touches(arns ...string) bool {
 	return slices.ContainsFunc(arns, func(key string) bool { return c.changed[key] })
+}
+
+// isExplained reports whether an agent is new, and so shown with its score marked as incomplete, and the parts of the
+// change that make it so are listed already.
+func (c coverage) isExplained(agent *snapshot.Agent, r *reach.Reach) bool {
+	isListed := func(source string) bool {
+		return slices.ContainsFunc(c.listed, func(item Unassessed) bool { return item.Subject == source })
+	}
+	explained := agent.Lacks(snapshot.PartDefinition) && isListed(c.edits.Source(agent.ARN))
+	for _, role := range r.Roles {
+		if id := role.Identity; id.Meta != nil && id.Meta.Lacks(snapshot.PartDefinition) || len(id.Flaws) > 0 {
+			if explained = slices.ContainsFunc(c.edits.UnknownGrants(id.ARN), isListed); !explained {
+				return false
+			}
+		}
+	}
+	return explained && c.edits.DeployedAgent(agent.ARN) == nil && c.edits.DeployedGateway(agent.ARN) == nil
 }
 
 func (c coverage) whyIncomplete(r *reach.Reach) string {
@@ -122,6 +141,12 @@ func (c coverage) possibleAgents() (found []Unassessed) {
 		}
 	}
 	return found
+}
+
+func (c coverage) candidates() []result.Candidate {
+	return lists.Where(c.scorer.Candidates(), func(candidate result.Candidate) bool {
+		return c.touches(candidate.Role) || c.touches(c.scorer.Explorer().World.Role(candidate.Role).Attached...)
+	})
 }
 
 func namesModelCall(id *access.Identity) bool {

@@ -51,6 +51,12 @@ func hideSensitive(p *Prediction, edits *edit.List) {
 	for i, item := range p.NotAssessed {
 		p.NotAssessed[i] = Unassessed{Subject: scrub(item.Subject), Reason: scrub(item.Reason), InPrompt: item.InPrompt}
 	}
+	for i, c := range p.Candidates {
+		if edits.UsedSensitive {
+			c.Reason = withheld
+		}
+		p.Candidates[i] = result.Candidate{Role: scrub(c.Role), Reason: scrub(c.Reason), Config: scrub(c.Config)}
+	}
 	for i, remark := range p.Remarks {
 		p.Remarks[i] = scrub(remark)
 	}

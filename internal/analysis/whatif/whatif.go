@@ -24,6 +24,8 @@ type Change interface {
 type Prediction struct {
 	Drift       []result.Drift `json:"drift"`
 	NotAssessed []Unassessed   `json:"not_assessed"`
+	// Candidates are the changed roles that a scan would list as perhaps an agent's, and not score.
+	Candidates []result.Candidate `json:"candidates,omitempty"`
 	// NotSeen says which optional reads the scan lacked, and whose code it did not read among the agents that change.
 	NotSeen []string `json:"not_seen,omitempty"`
 	// Remarks say how the change was understood, where that may surprise.
@@ -59,8 +61,8 @@ func predict(facts *snapshot.Snapshot, cfg *config.Config, change Change, alone 
 	scorer := scoring.New(after, cfg)
 	p.NotAssessed = append(p.NotAssessed, relevant(edits.Conditional, scorer)...)
 	if len(changed) > 0 {
-		c := coverage{before: facts, scorer: scorer, cfg: cfg, changed: changed, edits: edits}
-		p.Drift = drift.Compare(facts, scorer, "whatif")
+		c := coverage{before: facts, scorer: scorer, cfg: cfg, changed: changed, edits: edits, listed: p.NotAssessed}
+		p.Drift, p.Candidates = drift.Compare(facts, scorer, "whatif"), c.candidates()
 		p.NotAssessed = append(p.NotAssessed, slices.Concat(c.incompleteAgents(p.Drift), c.possibleAgents(), c.unlistedAccounts())...)
 	}
 	if alone {

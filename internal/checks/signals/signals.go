@@ -27,6 +27,14 @@ func (v Verdict) Apply(agent *snapshot.Agent) {
 	agent.Reason, agent.Inferred, agent.Nature = v.Reason, v.Inferred, v.Nature
 }
 
+// Stronger prefers a verdict by a tag to one by signals, and that to none.
+func Stronger(a, b Verdict) Verdict {
+	if a.Reason == "" || a.Inferred && b.Reason != "" && !b.Inferred {
+		return b
+	}
+	return a
+}
+
 func stated(reason string) Verdict { return Verdict{Reason: reason, Nature: snapshot.NatureAgent} }
 
 // Configured returns what the config says of a function, and whether it says anything.

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"agentcrawler/internal/lib/arn"
 	"agentcrawler/internal/lib/lists"
 	"agentcrawler/internal/permissions/iam"
 )
@@ -20,6 +21,20 @@ var eksIssuer = regexp.MustCompile(`:oidc-provider/(oidc[.-]eks\.([a-z0-9-]+)\.[
 type ServiceAccount struct {
 	Region string
 	Name   string // NAMESPACE/NAME, with * where the policy leaves a part open
+}
+
+// ARN returns that of its agent. A wildcard names no one workload, so each role that has one is its own.
+func (a ServiceAccount) ARN(partition, account, roleARN string) string {
+	resource := "eks-workload/" + a.Name
+	if strings.ContainsAny(a.Name, "*?") {
+		resource += "/" + arn.Name(roleARN)
+	}
+	return arn.ARN{Partition: partition, Service: "crawler", Region: a.Region, Account: account, Resource: resource}.String()
+}
+
+// InstancesARN returns that of the agent that all the instances with a role are.
+func InstancesARN(partition, account, roleARN string) string {
+	return arn.ARN{Partition: partition, Service: "crawler", Account: account, Resource: "ec2-role/" + arn.Name(roleARN)}.String()
 }
 
 // Trust is which hosts of code may assume a role.

@@ -29,7 +29,7 @@ func TestPublicTemplates(t *testing.T) {
 	for file, want := range map[string]string{
 		"agent-eks.yaml":                  "bedrock-agent 27 account; 1 not assessed",
 		"agent-hr.yml":                    "bedrock-agent 40 account; 4 not assessed",
-		"agent-role-parameter.yaml":       "bedrock-agent 55 account; 3 not assessed",
+		"agent-role-parameter.yaml":       "bedrock-agent 55 account; 2 not assessed",
 		"cdk-action-groups.template.json": "bedrock-agent 17 account, bedrock-agent 17 account; 0 not assessed",
 		"cdk-open-gateway.template.json":  "gateway 17 anyone; 0 not assessed",
 		"gateway-imports.yaml":            "gateway 16 account; 4 not assessed",
@@ -108,18 +108,14 @@ func TestWhatIsNotUnderstoodIsNamed(t *testing.T) {
 		`Fn::ForEach::Agents: [Name, [a], {}]`: "a macro or loop",
 		"\nTransform: Rewrite":                 "the macro Rewrite",
 	} {
-		wanted := []string{want}
-		if strings.Contains(want, "is not a policy") {
-			wanted = append(wanted, "agent agent are incomplete")
-		}
-		wantUnassessed(t, alone(t, appOf(t, runtime(logs, more))), wanted...)
+		wantUnassessed(t, alone(t, appOf(t, runtime(logs, more))), want)
 	}
 }
 
 func TestAnUnknownRoleLeavesTheAgentIncomplete(t *testing.T) {
 	for _, role := range []string{`!Ref Open`, `"{{resolve:ssm:/role}}"`, `"arn:aws:iam::123456789012:role/elsewhere"`} {
 		p := alone(t, appOf(t, strings.Replace(runtime(logs, ""), "!GetAtt Role.Arn", role, 1)))
-		if len(p.Agents) != 1 || p.Agents[0].BlastRadius.Complete || len(p.NotAssessed) == 0 {
+		if len(p.Agents) != 1 || p.Agents[0].BlastRadius.Complete || len(p.NotAssessed) != 1 {
 			t.Errorf("%s: %s", role, summary(p))
 		}
 	}
@@ -166,7 +162,7 @@ Resources:
     Properties: {Role: !GetAtt Role.Arn}
 `
 	for statement, want := range map[string][]string{
-		`Effect: Allow, Action: "bedrock:InvokeModel", Resource: !ImportValue model`: {"Role: policy own"},
+		`Effect: Allow, Action: "bedrock:InvokeAgent", Resource: !ImportValue agent`: {"Role: policy own"},
 		`Effect: Allowed, Action: "Bedrock:Invoke*", Resource: "*"`:                  {"Role: policy own is not a valid policy"},
 		`Effect: Deny, Action: "bedrock:InvokeModel", Resource: !ImportValue model`:  nil,
 		`Effect: Allow, Action: "*", Resource: !ImportValue table`:                   nil,
@@ -255,7 +251,7 @@ Resources:
         agent = Agent(system_prompt="You run the shop's servers.", tools=[shell])
 `
 	p := alone(t, appOf(t, text))
-	wantUnassessed(t, p, "Chat: policy ChatRolePolicy1 depends on the policy template NoSuchPolicy", "are incomplete")
+	wantUnassessed(t, p, "Chat: policy ChatRolePolicy1 depends on the policy template NoSuchPolicy")
 	agent := p.Agents[0]
 	if agent.BlastRadius.DataSensitivity.Score < 27 || agent.Exposure.Level != "anyone" || agent.PromptRisk == nil || agent.PromptRisk.Score == 0 {
 		t.Errorf("%+v", agent)

@@ -16,6 +16,7 @@ import (
 	"agentcrawler/internal/lib/glob"
 	"agentcrawler/internal/lib/hint"
 	"agentcrawler/internal/lib/input"
+	"agentcrawler/internal/lib/lists"
 	"agentcrawler/internal/model/snapshot"
 	"agentcrawler/internal/text/definition"
 )
@@ -117,6 +118,7 @@ type stack struct {
 	prefix     string // of its resources' logical ids, in messages
 	namePrefix string // for a nested stack, what AWS adds a suffix to for its name
 	depth      int
+	knownID    string // once it is asked for
 
 	serverless             *expansion
 	parameters, conditions map[string]*input.Node
@@ -175,8 +177,9 @@ func (a *App) AddEdits(edits *edit.List) error {
 func (t *translation) addStack(given Stack, place edit.Place) *stack {
 	s := &stack{
 		Stack: given, translation: t, place: place, values: map[*input.Node]*input.Node{}, resources: map[string]*resource{},
-		serverless: expandServerless(given.Template), parameters: byKey(given.section("Parameters")), conditions: byKey(given.section("Conditions")),
+		parameters: byKey(given.section("Parameters")), conditions: byKey(given.section("Conditions")),
 	}
+	s.serverless = expandServerless(given.Template, s.withIncludes)
 	for _, m := range s.serverless.resources {
 		r := &resource{stack: s, id: m.Key, typ: member(m.Value, "Type").Str(), declared: m.Value}
 		if r.model = modelOf(r.typ); s.resources[r.id] == nil {
@@ -226,7 +229,7 @@ func (s *stack) reference(name string) *input.Node {
 	case "AWS::StackName":
 		return input.NewString(s.Name)
 	case "AWS::StackId":
-		return input.NewString(s.arn("cloudformation", "stack/"+s.Name+"/"+edit.GeneratedValue("the stack")))
+		return input.NewString(s.id())
 	case "AWS::URLSuffix":
 		return input.NewString(cmp.Or(map[string]string{"aws-cn": "amazonaws.com.cn", "aws-eusc": "amazonaws.eu"}[s.Partition()], "amazonaws.com"))
 	}
@@ -240,6 +243,25 @@ func (s *stack) reference(name string) *input.Node {
 	}
 	s.referenced = append(s.referenced, r)
 	return r.attribute(attribute)
+}
+
+// id is in the tags of what a deployed stack holds. Otherwise it has a UUID's five parts, since names are cut from it.
+func (s *stack) id() string {
+	if s.knownID == "" {
+		of := "stack id "
+		if i := slices.Index(s.stacks, s); i > 0 {
+			of = fmt.Sprintf("stack %d id ", i+1)
+		}
+		parts := lists.Map(strings.Fields("1 2 3 4 5"), func(n string) string { return edit.GeneratedValue(of + n) })
+		start := s.arn("cloudformation", "stack/"+s.Name+"/")
+		s.knownID = start + strings.Join(parts, "-")
+		for _, fact := range s.Scan().Facts {
+			if id := fact.Tags["aws:cloudformation:stack-id"]; strings.HasPrefix(id, start) {
+				s.knownID = id
+			}
+		}
+	}
+	return s.knownID
 }
 
 func (s *stack) arn(service, resource string) string {

@@ -22,7 +22,6 @@ func containerModels() []model {
 		{typ: taskType, attribute: func(r *resource, _ string) string {
 			return r.arn("ecs", "task-definition/"+cmp.Or(r.property("Family").Str(), r.id)+":"+edit.GeneratedValue(r.id))
 		}, apply: task},
-		{typ: "AWS::EKS::PodIdentityAssociation", apply: notModelled, about: func(r *resource) []string { return r.property("RoleArn").Strings() }},
 	}
 }
 

@@ -23,12 +23,6 @@ func iamModels() []model {
 		{typ: "AWS::IAM::RolePolicy", about: holders, apply: inlinePolicy},
 		{typ: "AWS::IAM::UserPolicy", about: holders, apply: notModelled},
 		{typ: "AWS::IAM::User", about: holders, apply: notModelled},
-		{typ: "AWS::IAM::InstanceProfile", apply: func(r *resource, _ *input.Node) {
-			r.About()
-			for _, role := range r.roles() {
-				r.Add(edit.AddToInstanceProfile{Role: role.ARN})
-			}
-		}},
 	}
 }
 

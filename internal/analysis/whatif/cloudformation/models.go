@@ -42,7 +42,7 @@ var models map[string]model
 func init() {
 	models = map[string]model{}
 	// Each type comes before those that look it up.
-	for i, m := range slices.Concat(iamModels(), storeModels(), functionModels(), agentModels(), doorModels(), balancerModels(), containerModels(), otherModels()) {
+	for i, m := range slices.Concat(iamModels(), storeModels(), functionModels(), agentModels(), doorModels(), balancerModels(), containerModels(), hostModels(), otherModels()) {
 		m.rank = i
 		models[m.typ] = m
 	}
@@ -72,6 +72,8 @@ func modelOf(typ string) model {
 		m.apply = func(r *resource, _ *input.Node) {
 			r.Unknownf("a macro or loop makes resources, which are not expanded")
 		}
+	case strings.HasPrefix(typ, serverless) && typ != eventRouteType:
+		m.about, m.apply = connected, notModelled
 	case glob.Any(unmodelled, typ) && !glob.Any(harmless, typ):
 		m.apply = notModelled
 	}
@@ -112,7 +114,7 @@ var unlisted = []struct {
 func otherModels() []model {
 	all := []model{
 		{typ: customResourceType, about: agentsReferenced, attribute: customAttribute, apply: customResource},
-		{typ: nestedStackType, about: agentsReferenced, attribute: nestedOutput, apply: nestedStack},
+		{typ: nestedStackType, about: connected, attribute: nestedOutput, apply: nestedStack},
 		{typ: unexpandedType, about: connected, apply: func(r *resource, properties *input.Node) {
 			r.Unknownf("%s is not expanded", properties.Get("What").Str())
 		}},

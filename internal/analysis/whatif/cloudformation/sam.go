@@ -29,11 +29,14 @@ type expansion struct {
 	from    input.Member // the resource being expanded
 }
 
-func expandServerless(t *Template) *expansion {
+func expandServerless(t *Template, withIncludes func(*input.Node) *input.Node) *expansion {
 	x := &expansion{references: map[string]string{}, origins: map[string]string{}, globals: t.section("Globals")}
 	for _, x.from = range t.section("Resources").Members {
 		kind, isServerless := strings.CutPrefix(member(x.from.Value, "Type").Str(), serverless)
-		properties := x.from.Value.Get("Properties")
+		properties := withIncludes(x.from.Value.Get("Properties"))
+		if properties != nil {
+			x.from.Value = with(x.from.Value, "Properties", properties)
+		}
 		if isServerless && x.from.Value.Get("IgnoreGlobals").Str() != "*" {
 			globals := x.globals.Get(kind)
 			for _, key := range x.from.Value.Get("IgnoreGlobals").Strings() {
@@ -51,12 +54,16 @@ func expandServerless(t *Template) *expansion {
 		case "Application":
 			x.add("", nestedStackType, with(properties, "TemplateURL", properties.Get("Location")))
 		case "Connector":
-			x.unexpanded("", "a connector", ref(properties.Get("Source").Get("Id").Str()), ref(properties.Get("Destination").Get("Id").Str()))
+			x.unexpanded("", "a connector", ends(properties)...)
+		case "GraphQLApi":
+			x.graphQL(properties)
+		case "StateMachine":
+			x.stateMachine(properties)
 		default:
 			x.resources = append(x.resources, x.from)
 		}
 		for _, connector := range x.from.Value.Get("Connectors").Fields() {
-			x.unexpanded(connector.Key, "connector "+connector.Key, ref(x.from.Key), ref(connector.Value.Get("Properties").Get("Destination").Get("Id").Str()))
+			x.unexpanded(connector.Key, "connector "+connector.Key, append(ends(connector.Value.Get("Properties")), ref(x.from.Key))...)
 		}
 	}
 	return x
@@ -90,17 +97,37 @@ func (x *expansion) add(suffix, typ string, properties *input.Node) string {
 }
 
 func (x *expansion) unexpanded(suffix, what string, to ...*input.Node) {
+	to = slices.DeleteFunc(to, func(n *input.Node) bool { return n == nil })
 	x.add(suffix, unexpandedType, fields{"What": input.NewString(what), "To": input.NewList(to...)}.object())
 }
 
-// connected returns the functions and roles that an unexpanded part grants something to or on.
-func connected(r *resource) []string {
-	arns := []string{}
+// ends returns what a connector joins.
+func ends(connector *input.Node) (all []*input.Node) {
+	for _, end := range slices.Concat(connector.Get("Source").List(), connector.Get("Destination").List()) {
+		if all = append(all, end); end.Get("Id") != nil {
+			all = append(all, ref(end.Get("Id").Str()))
+		}
+	}
+	return all
+}
+
+var functionARN = regexp.MustCompile(`arn:[\w-]+:lambda:[\w-]+:\d+:function:[\w-]+`)
+
+// functionsNamed returns the functions that a resource refers to, itself or through an alias, or names by ARN.
+func functionsNamed(r *resource) []string {
+	arns := functionARN.FindAllString(string(r.properties().JSON()), -1)
 	for _, other := range slices.Clone(r.referenced) {
-		if other.model.kind == edit.Function || other.model.kind == edit.Role {
+		if other.model.kind == edit.Function {
 			arns = append(arns, other.identify().ARN)
 		}
 	}
+	return arns
+}
+
+// connected returns the functions, roles and agents that a part which is not expanded may grant something to or on.
+func connected(r *resource) []string {
+	arns := append(agentsReferenced(r), functionsNamed(r)...)
+	walk(r.properties(), func(n *input.Node) { arns = append(arns, edit.FirstUnknown(n.Get("FunctionArn").Str())) })
 	return arns
 }
 
@@ -142,7 +169,7 @@ func (x *expansion) function(properties *input.Node) {
 	})
 	x.add("", functionType, with(with(properties, "Role", role), "Code", object("ZipFile", properties.Get("InlineCode"))))
 	if needsRole {
-		x.role(properties)
+		x.role(properties, "lambda", "AWSLambdaBasicExecutionRole")
 	}
 	target := ref(id + ".Arn")
 	if name := properties.Get("AutoPublishAlias"); name != nil {
@@ -161,6 +188,26 @@ func (x *expansion) function(properties *input.Node) {
 	}
 	for _, event := range properties.Get("Events").Fields() {
 		x.event(event.Key, event.Value.Get("Type").Str(), event.Value.Get("Properties"), target)
+	}
+}
+
+// stateMachine adds only the role, which shows what the machine may call. A scan does not read what starts one.
+func (x *expansion) stateMachine(properties *input.Node) {
+	if x.resources = append(x.resources, x.from); properties.Get("Role") == nil {
+		x.role(with(properties, "Events", nil), "states")
+	}
+}
+
+// graphQL adds the roles by which AppSync calls its functions. A scan does not read the API either.
+func (x *expansion) graphQL(properties *input.Node) {
+	x.unexpanded("", "its authorizer", properties.Get("Auth"))
+	for _, source := range properties.Get("DataSources").Get("Lambda").Fields() {
+		if source.Value.Get("ServiceRoleArn") == nil {
+			invoke := allow(input.NewString("lambda:InvokeFunction"), source.Value.Get("FunctionArn"))
+			x.add(source.Key+"LambdaDataSourceRole", roleType, fields{
+				"AssumeRolePolicyDocument": input.NewString(fmt.Sprintf(serviceTrust, "appsync")), "Policies": input.NewList(inlineOf("invoke", invoke)),
+			}.object())
+		}
 	}
 }
 

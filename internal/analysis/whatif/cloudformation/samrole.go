@@ -3,6 +3,7 @@ package cloudformation
 import (
 	"cmp"
 	_ "embed"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,11 +23,11 @@ var policyTemplates = sync.OnceValue(func() *input.Node {
 	return templates
 })
 
-const lambdaTrust = `{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Principal":{"Service":["lambda.amazonaws.com"]},"Action":["sts:AssumeRole"]}]}`
+const serviceTrust = `{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Principal":{"Service":["%s.amazonaws.com"]},"Action":["sts:AssumeRole"]}]}`
 
-// role adds the role that SAM makes for a function that is given none. AWS's policies go by their names.
-func (x *expansion) role(function *input.Node) {
-	managed, inline := input.NewList(input.NewString("AWSLambdaBasicExecutionRole")), input.NewList()
+// role adds the role that SAM makes for a function or state machine that is given none. AWS's policies go by their names.
+func (x *expansion) role(function *input.Node, service string, basic ...string) {
+	managed, inline := input.NewStrings(basic...), input.NewList()
 	if function.Get("VpcConfig") != nil {
 		managed.Items = append(managed.Items, input.NewString("AWSLambdaVPCAccessExecutionRole"))
 	}
@@ -42,8 +43,8 @@ func (x *expansion) role(function *input.Node) {
 		action := cmp.Or(map[string]string{"SNS": "sns:Publish"}[queue.Get("Type").Str()], "sqs:SendMessage")
 		inline.Items = append(inline.Items, inlineOf("DeadLetterQueuePolicy", input.NewList(allow(input.NewString(action), queue.Get("TargetArn")))))
 	}
-	if function.Get("EventInvokeConfig").Get("DestinationConfig") != nil {
-		x.unexpanded("EventInvokeConfig", "the right to send to its destinations", ref(x.from.Key))
+	if destinations := function.Get("EventInvokeConfig").Get("DestinationConfig"); destinations != nil {
+		x.unexpanded("EventInvokeConfig", "the right to send to its destinations", ref(x.from.Key), destinations)
 	}
 	// Each entry may be of either sort, and the list itself may be one of two.
 	entries := func(own *input.Node, pick func(name string, entry *input.Node) *input.Node) *input.Node {
@@ -58,7 +59,7 @@ func (x *expansion) role(function *input.Node) {
 		})
 	}
 	x.add("Role", roleType, fields{
-		"AssumeRolePolicyDocument": cmp.Or(function.Get("AssumeRolePolicyDocument"), input.NewString(lambdaTrust)),
+		"AssumeRolePolicyDocument": cmp.Or(function.Get("AssumeRolePolicyDocument"), input.NewString(fmt.Sprintf(serviceTrust, service))),
 		"PermissionsBoundary":      function.Get("PermissionsBoundary"), "Path": function.Get("RolePath"), "Tags": function.Get("Tags"),
 		"ManagedPolicyArns": entries(managed, managedEntry), "Policies": entries(inline, inlineEntry),
 	}.object())

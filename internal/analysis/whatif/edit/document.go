@@ -10,13 +10,10 @@ import (
 	"strings"
 
 	"agentcrawler/internal/lib/arn"
-	"agentcrawler/internal/lib/glob"
 	"agentcrawler/internal/lib/input"
 	"agentcrawler/internal/lib/lists"
 	"agentcrawler/internal/model/snapshot"
-	"agentcrawler/internal/permissions/actions"
 	"agentcrawler/internal/permissions/awspolicies"
-	"agentcrawler/internal/permissions/iam"
 	"agentcrawler/internal/text/secrets"
 )
 
@@ -37,11 +34,6 @@ func (l *List) Document(what string, policy *input.Node, deployed string) string
 		}
 		return deployed
 	}
-	if about := l.about; allowsModelCall(root) {
-		// A statement that cannot be evaluated may be the one that makes a function an agent, so it always matters.
-		l.about = nil
-		defer func() { l.about = about }()
-	}
 	secrets.MaskPolicy(root)
 	before, _ := input.ParseJSON([]byte(deployed))
 	if FirstMark(string(text)) != "" {
@@ -54,6 +46,7 @@ func (l *List) Document(what string, policy *input.Node, deployed string) string
 	if canonical(root) == canonical(before) {
 		return deployed
 	}
+	defer l.reading(root.Get("Statement").List()...)()
 	if err := l.CheckPolicy(what, document); err != nil {
 		if fault, ok := errors.AsType[*input.Error](err); ok { // its position is in a text that the user never saw
 			err = fmt.Errorf("%s is not a valid policy: %s", what, fault.Cause)
@@ -64,18 +57,14 @@ func (l *List) Document(what string, policy *input.Node, deployed string) string
 	return document
 }
 
-// allowsModelCall is iam.Statement.AllowsByName for a policy that may not parse.
-func allowsModelCall(policy *input.Node) bool {
-	for _, statement := range policy.Get("Statement").List() {
-		for _, pattern := range statement.Get("Action").Strings() {
-			service, _, _ := strings.Cut(pattern, ":")
-			covers := func(action string) bool { return glob.Match(strings.ToLower(pattern), strings.ToLower(action)) }
-			if statement.Get("Effect").Str() != "Deny" && !glob.HasWildcard(service) && slices.ContainsFunc(iam.ModelCalls, covers) {
-				return true
-			}
-		}
+// reading lasts until its result is called. A statement that allows a model call may be the one that makes a function an
+// agent, so it always matters if that cannot be evaluated.
+func (l *List) reading(statements ...*input.Node) (done func()) {
+	about := l.about
+	if slices.ContainsFunc(statements, allowsModelCall) {
+		l.about = nil
 	}
-	return false
+	return func() { l.about = about }
 }
 
 // namesResource matches a wildcard, an ARN, a policy variable, or the short form of a REST API's own policy.
@@ -122,9 +111,16 @@ func eachText(n *input.Node, visit func(*input.Node)) {
 // resolveMarks rewrites a policy with marks as one that can be evaluated.
 func (l *List) resolveMarks(what string, root, deployed *input.Node) {
 	statements := root.Get("Statement")
+	if statements.Kind != input.List {
+		*statements = *input.NewList(new(*statements))
+	}
 	eachText(statements, l.revealIn)
 	for _, statement := range statements.List() {
-		l.listUnknowns(what, statement)
+		if !isPlumbing(statement) {
+			l.listUnknowns(what, statement)
+		} else if condition := statement.Get("Condition"); FirstMark(condition.Str()) != "" && statement.Get("Effect").Str() == "Allow" {
+			*condition = input.Node{Kind: input.Object}
+		}
 		if hidden := FirstUnknown(statement.Text + string(statement.Get("Action").JSON())); hidden != "" && deployed == nil {
 			l.HideGrant(hidden)
 		}
@@ -154,8 +150,8 @@ func (l *List) revealIn(value *input.Node) {
 
 // listUnknowns notes that a statement bears on those that it names, too. An unknown principal could be any agent.
 func (l *List) listUnknowns(what string, statement *input.Node) {
+	defer l.reading(statement)()
 	about := l.about
-	defer func() { l.about = about }()
 	principals := at(statement, "Principal", "AWS")
 	if statement.Kind == input.Object && FirstUnknown(string(principals.JSON())) != "" {
 		l.about = nil
@@ -168,33 +164,11 @@ func (l *List) listUnknowns(what string, statement *input.Node) {
 	}
 }
 
-// lacksOnlyStoreNames reports whether a statement only uses data, and is known but for the names in its ARNs. It can then
-// be scored as on stores that are unclassified.
-func lacksOnlyStoreNames(statement *input.Node) bool {
-	const onData = actions.ReadsMetadata | actions.ReadsData | actions.WritesData | actions.DeletesData | actions.ExposesCredentials |
-		actions.Telemetry | actions.Plumbing | actions.Tags
-	for _, member := range statement.Fields() {
-		if member.Key == "NotAction" || member.Key != "Resource" && FirstUnknown(string(member.Value.JSON())) != "" {
-			return false
-		}
-	}
-	for _, pattern := range statement.Get("Action").Strings() {
-		matched := actions.Match(pattern)
-		if len(matched) == 0 || slices.ContainsFunc(matched, func(id actions.ID) bool { return actions.ByID(id).Effects&^onData != 0 }) {
-			return false
-		}
-	}
-	resources := statement.Get("Resource").Strings()
-	return len(resources) > 0 && !slices.ContainsFunc(resources, func(resource string) bool {
-		parts, isARN := arn.Parse(resource)
-		return FirstUnknown(resource) != "" && (!isARN || FirstUnknown(parts.Service) != "" || parts.Service != "s3" && FirstUnknown(parts.Resource) == parts.Resource)
-	})
-}
-
 // fillIn gives each value with a mark a deployed one that fits it and that nothing else accounts for.
 func fillIn(key string, statements, deployed *input.Node) {
+	var statement *input.Node
 	each := func(in *input.Node, visit func(*input.Node)) {
-		for _, statement := range in.List() {
+		for _, statement = range in.List() {
 			eachText(statement.Get(key), visit)
 		}
 	}
@@ -209,7 +183,11 @@ func fillIn(key string, statements, deployed *input.Node) {
 	each(statements, func(value *input.Node) {
 		marked := value.Text
 		if chosen[marked] == "" && FirstMark(marked) != "" {
-			if i := slices.IndexFunc(spare, func(other string) bool { return Fits(marked, other) }); i >= 0 {
+			_, isARN := arn.Parse(marked)
+			fits := func(other string) bool {
+				return Fits(marked, other) && (key != "Resource" || isARN || couldTake(statement, other))
+			}
+			if i := slices.IndexFunc(spare, fits); i >= 0 {
 				chosen[marked] = spare[i]
 				spare = slices.Delete(spare, i, i+1)
 			}
@@ -224,6 +202,8 @@ func (l *List) prune(what string, statement *input.Node) bool {
 	if FirstMark(statement.Text+statement.Get("Effect").Str()+statement.Get("Condition").Str()) != "" {
 		return false
 	}
+	defer l.reading(statement)()
+	l.spellOutResources(statement)
 	for _, values := range []*input.Node{
 		statement.Get("Action"), statement.Get("NotAction"), statement.Get("Resource"), statement.Get("NotResource"),
 		at(statement, "Principal", "AWS"), at(statement, "Principal", "Service"),

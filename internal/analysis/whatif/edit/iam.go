@@ -29,7 +29,7 @@ func (e PutRole) apply(l *List) {
 		role = l.facts.Roles.Put(made)
 		l.indexRole(e.ARN)
 	}
-	role.Trust, l.put[e.ARN] = cmp.Or(e.Trust, role.Trust), true
+	role.Trust, l.put[e.ARN], l.roleSources[e.ARN] = cmp.Or(e.Trust, role.Trust), true, l.source
 	if e.Boundary != nil {
 		role.Boundary = *e.Boundary
 	}
@@ -150,13 +150,6 @@ func (l *List) detach(roleARN string, gone func(policyARN string) bool) {
 	if role := l.facts.Roles.Get(roleARN); role != nil && slices.ContainsFunc(role.Attached, gone) {
 		l.facts.Roles.Edit(roleARN).Attached = slices.DeleteFunc(slices.Clone(role.Attached), gone)
 	}
-}
-
-// AddToInstanceProfile has no opposite, since a scan does not say how many profiles a role is in.
-type AddToInstanceProfile struct{ Role string }
-
-func (e AddToInstanceProfile) apply(l *List) {
-	l.editRole(adding, e.Role, func(role *snapshot.Role) { role.InInstanceProfile = true })
 }
 
 func (l *List) editRole(at stage, roleARN string, change func(*snapshot.Role)) {

@@ -152,6 +152,7 @@ func (l *List) putUnreadRole(roleARN string) {
 		role := snapshot.Role{Meta: iamMeta(roleARN)}
 		role.MarkUnread(snapshot.PartDefinition)
 		l.facts.Roles.Put(role)
+		l.unknownGrants[roleARN] = with(l.unknownGrants[roleARN], l.source)
 	}
 }
 

@@ -32,7 +32,7 @@ const (
 	adding
 	pruning
 	deleting
-	judging // which functions are agents
+	judging // which functions and hosts are agents
 	serving
 	checking
 	stages
@@ -69,9 +69,12 @@ type List struct {
 	unknownGrants map[string][]string // the sources of what is not known of a role's or managed policy's grants, by ARN
 	hiddenGrants  map[string]string   // the clues to those that are wholly unknown
 	grantees      []string
-	secretPrompts map[string]bool // by source
-	unknownStores int             // how many unknowns are only the name of a store
-	markedNames   []string        // the names of new things that hold a mark
+	roleSources   map[string]string // the part of the input that defines each role, by ARN
+	hosts         []host            // that the input gives a role
+	newProfiles   []host            // those that new instance profiles imply
+	secretPrompts map[string]bool   // by source
+	unknownStores int               // how many unknowns are only the name of a store
+	markedNames   []string          // the names of new things that hold a mark
 	queued        [stages][]func()
 	about         []string
 	source        string
@@ -86,12 +89,14 @@ func NewList(base *snapshot.Snapshot) *List {
 		Objects: map[string]func() []byte{}, defined: map[string]string{}, functions: map[string]*functionNotes{},
 		guardrails: map[string]snapshot.Guardrail{}, deployed: map[Kind][]*snapshot.Meta{}, concealed: map[string]string{},
 		named: map[Kind]map[string][]*snapshot.Meta{}, unknownGrants: map[string][]string{},
-		hiddenGrants: map[string]string{}, secretPrompts: map[string]bool{},
+		hiddenGrants: map[string]string{}, roleSources: map[string]string{}, secretPrompts: map[string]bool{},
 	}
 	l.later(judging, l.judgeFunctions)
+	l.later(judging, l.judgeHosts)
 	l.later(checking, l.checkReferences)
 	l.later(checking, l.markUnknownGrants)
 	l.later(checking, l.noteHiddenAgents)
+	l.later(checking, l.noteHiddenPods)
 	for i := range base.Roles {
 		l.indexRole(base.Roles[i].ARN)
 	}

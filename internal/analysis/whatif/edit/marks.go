@@ -18,7 +18,8 @@ var (
 	generatedMark = regexp.MustCompile(`⟨[^⟨⟩]*⟩`)
 	anyMark       = regexp.MustCompile(`⟦[^⟦⟧]*⟧|⟨[^⟨⟩]*⟩`)
 	// notInMark keeps a mark from changing how an ARN, a pattern or a JSON string around it is read.
-	notInMark = regexp.MustCompile(`[^\w ,.'-]+`)
+	notInMark  = regexp.MustCompile(`[^\w ,.'()-]+`)
+	innerMarks = strings.NewReplacer("⟦", "(", "⟧", ")", "⟨", "(", "⟩", ")")
 )
 
 // UnknownValue stands for text that could be anything. what completes "it depends on".
@@ -32,7 +33,9 @@ const secretMark = "⟦a secret from "
 // GeneratedValue stands for a name or id that AWS makes up for something that a scan does not list.
 func GeneratedValue(of string) string { return "⟨" + markText(of) + "⟩" }
 
-func markText(text string) string { return display.Cut(notInMark.ReplaceAllString(text, " "), 200) }
+func markText(text string) string {
+	return display.Cut(notInMark.ReplaceAllString(innerMarks.Replace(text), " "), 200)
+}
 
 // FirstUnknown returns the first UnknownValue in a text, or "".
 func FirstUnknown(text string) string { return unknownMark.FindString(text) }

@@ -118,11 +118,3 @@ func (p *translator) exclusiveAttached(r *Resource) error {
 	}
 	return nil
 }
-
-func (p *translator) instanceProfile(r *Resource) error {
-	names, err := p.references(r, "role")
-	for _, role := range p.findRoles(r, names) {
-		p.Add(edit.AddToInstanceProfile{Role: role})
-	}
-	return err
-}

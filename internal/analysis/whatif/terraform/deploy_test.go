@@ -30,6 +30,7 @@ type deployCase struct {
 	Want        []string // "agent kind", less changes of band and findings
 	NotAssessed []string `yaml:"not_assessed"`
 	Alone       []string // the agents and tool servers that it gives with no scan
+	Incomplete  []string // the new agents whose scores are, for a cause that is listed
 	Secret      string
 	Cause       string
 }
@@ -194,7 +195,8 @@ func (c *deployCase) check(t *testing.T, got *whatif.Prediction) {
 		}
 	}
 	for _, d := range got.Drift {
-		listed := slices.ContainsFunc(got.NotAssessed, func(item whatif.Unassessed) bool { return item.Subject == d.Agent })
+		listed := slices.ContainsFunc(got.NotAssessed, func(item whatif.Unassessed) bool { return item.Subject == d.Agent }) ||
+			slices.Contains(c.Incomplete, d.AgentName)
 		if d.Kind == result.AgentAdded && listed != strings.Contains(d.Summary, "incomplete") {
 			t.Errorf("its facts are incomplete: %t, but: %s", listed, d.Summary)
 		}
@@ -218,7 +220,7 @@ func TestPlansWithNoScan(t *testing.T) {
 		"plan-agentcore.json": {
 			shown: []string{
 				`"user pool users","agent helpdesk","gateway tools","tool tickets","table tickets"`, `"can read table tickets`, `"rule":"PR04"`,
-				"role helpdesk is given something unknown by aws_iam_role_policy.agent",
+				`"subject":"aws_iam_role_policy.agent"`, `"complete":false`,
 				"since it refers to aws_ecr_repository.image.arn, aws_dynamodb_table.tickets.arn",
 				"terraform_data.script\",\"reason\":\"it runs a script",
 			},

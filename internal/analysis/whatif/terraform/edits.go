@@ -39,7 +39,7 @@ var (
 		aws_organizations_account aws_organizations_organization aws_organizations_organizational_unit
 		aws_controltower_control aws_cloudformation_stack* aws_cloudcontrolapi_resource aws_kms_grant aws_kms_replica_key
 		aws_serverlessapplicationrepository_cloudformation_stack aws_ssoadmin_*polic* aws_ssoadmin_permissions_boundary*
-		aws_dynamodb_table_replica aws_eks_pod_identity_association aws_ecs_task_set aws_ecs_express_* aws_lambda_resource_policy
+		aws_dynamodb_table_replica aws_ecs_task_set aws_ecs_express_* aws_lambda_resource_policy
 		aws_opensearch_domain_policy aws_elasticsearch_domain_policy aws_s3*_access_point*
 		awscc_iam_* awscc_bedrock* awscc_lambda_* awscc_organizations_* awscc_*_policy awscc_apigateway* awscc_cognito_user_pool
 		awscc_ecs_service awscc_ecs_task_* awscc_elasticloadbalancingv2_* awscc_eks_pod_identity_association awscc_rds_db_cluster
@@ -89,7 +89,7 @@ func (p *Plan) AddEdits(edits *edit.List) error {
 	t.accounts = t.locateProviders()
 	t.offerObjects()
 	// Each type comes before those that look it up.
-	all := slices.Concat(iamModels(), organizationModels(), storeModels(), functionModels(), agentModels(), containerModels(), doorModels(), unlistedModels())
+	all := slices.Concat(iamModels(), organizationModels(), storeModels(), functionModels(), agentModels(), containerModels(), hostModels(), doorModels(), unlistedModels())
 	for _, m := range all {
 		t.models[m.resource] = m
 		for _, r := range t.byType[m.resource] {

@@ -99,7 +99,7 @@ func placeholder(r *Resource, prefix string) string {
 var refersTo = func() map[string]edit.Kind {
 	kinds := map[string]edit.Kind{}
 	for kind, attributes := range map[edit.Kind]string{
-		edit.Role:            "role roles role_name role_arn agent_resource_role_arn execution_role_arn task_role_arn credentials authenticated unauthenticated",
+		edit.Role:            "role roles role_name role_arn agent_resource_role_arn execution_role_arn task_role_arn target_role_arn node_role_arn credentials authenticated unauthenticated",
 		edit.ManagedPolicy:   "policy_arn policy_arns managed_policy_arns permissions_boundary",
 		edit.Function:        "function_name lambda lambda_arn override_lambda",
 		edit.BedrockAgent:    "agent_id alias_arn",

@@ -36,7 +36,6 @@ func iamModels() []model {
 		of("aws_iam_policy_attachment", "roles users groups policy_arn", (*translator).attachment),
 		of("aws_iam_role_policies_exclusive", "role_name policy_names", (*translator).exclusiveInline),
 		of("aws_iam_role_policy_attachments_exclusive", "role_name policy_arns", (*translator).exclusiveAttached),
-		of("aws_iam_instance_profile", "role", (*translator).instanceProfile),
 	}
 }
 

@@ -264,7 +264,9 @@ func (e evaluation) referredTo(key string, from *origin) (found []*input.Node) {
 			return nil
 		}
 		names := e.called(source, key)
-		if names == nil && key == "resources" {
+		if r := source.Resource; names == nil && key == "resources" && source.Attribute == "arn" && !r.Data && e.models[r.as].resource == "" {
+			names = []string{edit.GeneratedValue(withoutBrackets.Replace(r.Address))}
+		} else if names == nil && key == "resources" {
 			names = []string{markOf(source.String()).Text}
 		} else if names == nil {
 			return nil

@@ -479,3 +479,103 @@ a deployed agent is given a key from Secrets Manager:
       Properties: {AgentRuntimeName: agent, RoleArn: *agentRoleARN, EnvironmentVariables: {DB_PASSWORD: "{{resolve:secretsmanager:db}}"}}
   after: {region: {runtimes: {agent: {environment: {DB_PASSWORD: FAKEq7Lw2Zx9Rt4v}}}}}
   want: [agent permissions-expanded]
+an instance is launched under a new role that shows an agent:
+  resources:
+    Role: &boxRole
+      Type: AWS::IAM::Role
+      Properties:
+        RoleName: box
+        AssumeRolePolicyDocument: {Statement: [{Effect: Allow, Principal: {Service: ec2.amazonaws.com}, Action: sts:AssumeRole}]}
+        Policies: [{PolicyName: p, PolicyDocument: {Statement: [&inlineAgent {Effect: Allow, Action: bedrock:InvokeInlineAgent, Resource: "*"}]}}]
+    Profile: &profile {Type: AWS::IAM::InstanceProfile, Properties: {Roles: [{Ref: Role}]}}
+    Group: {Type: AWS::AutoScaling::LaunchConfiguration, Properties: {IamInstanceProfile: {Ref: Profile}}}
+  after: &box
+    roles: {box: {trust: ec2.amazonaws.com, instance_profile: true, inline: {p: *inlineAgent}}}
+    region: {instances: {i-1: {role: box}}}
+  want: [box agent-added]
+a profile that no instance has is deployed again:
+  before: {roles: {box: {trust: ec2.amazonaws.com, instance_profile: true, inline: {p: *inlineAgent}}}}
+  resources: {Role: *boxRole, Profile: *profile}
+the role of running instances gains a strong signal:
+  before: {roles: {box: {trust: ec2.amazonaws.com, instance_profile: true}}, region: {instances: {i-1: {role: box}}}}
+  resources: {Role: *boxRole}
+  after: *box
+  want: [box agent-added]
+a tagged instance takes a deployed profile:
+  before: {roles: {box: {trust: ec2.amazonaws.com, instance_profile: true}}}
+  resources:
+    Box: {Type: AWS::EC2::Instance, Properties: {IamInstanceProfile: box, Tags: [{Key: "crawler:agent", Value: "true"}]}}
+  after: {region: {instances: {i-1: {role: box, tags: {"crawler:agent": "true"}}}}}
+  want: [box agent-added]
+a role that calls models trusts a service account:
+  resources:
+    Role:
+      Type: AWS::IAM::Role
+      Properties: &coder
+        RoleName: coder
+        AssumeRolePolicyDocument:
+          Statement:
+            - &irsa
+              Effect: Allow
+              Principal: {Federated: "arn:aws:iam::111122223333:oidc-provider/oidc.eks.us-east-1.amazonaws.com/id/AB12"}
+              Action: sts:AssumeRoleWithWebIdentity
+              Condition: {StringEquals: {"oidc.eks.us-east-1.amazonaws.com/id/AB12:sub": "system:serviceaccount:dev:coder"}}
+        Policies: [{PolicyName: p, PolicyDocument: {Statement: [&anyModel {Effect: Allow, Action: bedrock:InvokeModel, Resource: "*"}]}}]
+  after: &coding {roles: {coder: {trust: *irsa, inline: {p: *anyModel}}}}
+  want: [dev/coder agent-added]
+a service account is no longer trusted:
+  before: *coding
+  resources: {Role: {Type: AWS::IAM::Role, Properties: {<<: *coder, AssumeRolePolicyDocument: *forLambda}}}
+  after: {roles: {coder: {trust: lambda.amazonaws.com}}}
+  want: [dev/coder agent-removed]
+a cluster's issuer is a parameter:
+  before: *coding
+  parameters: {Issuer: {Type: String}}
+  resources:
+    Role:
+      Type: AWS::IAM::Role
+      Properties:
+        <<: *coder
+        AssumeRolePolicyDocument:
+          Fn::Sub: >-
+            {"Statement": {"Effect": "Allow", "Action": "sts:AssumeRoleWithWebIdentity",
+            "Principal": {"Federated": "arn:aws:iam::111122223333:oidc-provider/${Issuer}"},
+            "Condition": {"StringEquals": {"${Issuer}:sub": "system:serviceaccount:dev:coder"}}}}
+  not_assessed: ["Role: its trust policy depends on parameter Issuer"]
+a Pod Identity association:
+  before: {roles: {coder: {trust: pods.eks.amazonaws.com, inline: {p: *anyModel}}}}
+  resources:
+    Pods: {Type: AWS::EKS::PodIdentityAssociation, Properties: {Namespace: dev, ServiceAccount: coder, RoleArn: "arn:aws:iam::111122223333:role/coder"}}
+  after: {region: {eks: {blue: {dev/coder: {role: coder}}}}}
+  want: [dev/coder agent-added]
+a grant on a new file system leaves an older one on a video stream:
+  before:
+    may: &watch {Effect: Allow, Action: kinesisvideo:GetMedia, Resource: "arn:aws:kinesisvideo:us-east-1:111122223333:stream/door/1"}
+  resources:
+    Files: {Type: AWS::EFS::FileSystem}
+    Door: {Type: AWS::KinesisVideo::Stream}
+    Role:
+      Type: AWS::IAM::Role
+      Properties:
+        <<: *runtimeRole
+        Policies:
+          - PolicyName: main
+            PolicyDocument:
+              Statement: [{Effect: Allow, Action: elasticfilesystem:ClientWrite, Resource: {Fn::GetAtt: Files.Arn}}, {<<: *watch, Resource: {Fn::GetAtt: Door.Arn}}]
+  after: {may: [{Action: elasticfilesystem:ClientWrite, Resource: "arn:aws:elasticfilesystem:us-east-1:111122223333:file-system/fs-1"}, *watch]}
+  want: [agent permissions-expanded]
+names that end in a part of the stack's id:
+  before:
+    region:
+      buckets: {docs-0a1b2c3d4e5f: {tags: {"aws:cloudformation:stack-id": "arn:aws:cloudformation:us-east-1:111122223333:stack/shop/11111111-2222-3333-4444-0a1b2c3d4e5f"}}}
+      runtimes: {chat_0a1b2c3d4e5f: {role: agent}}
+  resources: &suffixed
+    Chat:
+      Type: AWS::BedrockAgentCore::Runtime
+      Properties:
+        AgentRuntimeName: {Fn::Join: [_, [chat, {Fn::Select: [4, {Fn::Split: ["-", {Fn::Select: [2, {Fn::Split: [/, {Ref: "AWS::StackId"}]}]}]}]}]]}
+        RoleArn: arn:aws:iam::111122223333:role/agent
+the same where the scan does not show the stack's id:
+  before: {region: {runtimes: {chat_0a1b2c3d4e5f: {role: agent}}}}
+  resources: *suffixed
+  not_assessed: ["Chat: it is not known which deployed resource it is"]

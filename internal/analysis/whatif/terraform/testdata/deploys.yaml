@@ -398,7 +398,8 @@ a new agent whose policies are unknown:
     aws_bedrockagentcore_agent_runtime.c: {agent_runtime_name: c, role_arn: "${aws_iam_role.known.arn}"}
   after: {roles: {inline: {}, attached: {}, known: {}}, region: {runtimes: {a: {role: inline}, b: {role: attached}, c: {role: known}}}}
   want: [a agent-added, b agent-added, c agent-added]
-  not_assessed: [agent a are incomplete, agent b are incomplete, policy is unknown, policy/elsewhere is not known]
+  incomplete: [a, b]
+  not_assessed: [policy is unknown, policy/elsewhere is not known]
 an unknown policy matters where a function may be an agent, and not for other code:
   changes:
     aws_sqs_queue.q: {name: jobs}
@@ -440,7 +441,7 @@ a resource of a type that is not known hides no other:
     aws_iam_role_policy.p: {role: agent, name: p, policy: "${data.aws_iam_policy_document.d.json}"}
   after: {may: {Action: dynamodb:Scan, Resource: <table:cases>}, region: {tables: {cases: {tags: {data-class: phi}}}}}
   want: [agent permissions-expanded]
-  not_assessed: [depends on aws_glue_job.j.arn]
+  not_assessed: [the id that AWS gives aws_glue_job.j]
 a module passes on variables that are null:
   changes:
     awscc_iam_role.r:
@@ -483,3 +484,36 @@ a policy names the aliases of a new agent by its id:
     may: {Action: bedrock:InvokeAgent, Resource: "arn:aws:bedrock:us-east-1:111122223333:agent-alias/<agent-id:nurse>/*"}
     region: {agents: {nurse: {instruction: Help.}}}
   want: [agent permissions-expanded, nurse agent-added]
+a tagged instance under a new profile:
+  changes:
+    aws_iam_role.box: {name: box, assume_role_policy: '{"Statement": {"Effect": "Allow", "Action": "sts:AssumeRole", "Principal": {"Service": "ec2.amazonaws.com"}}}'}
+    aws_iam_instance_profile.box: {name: box, role: box}
+    aws_instance.box: {iam_instance_profile: box, tags: {"crawler:agent": "true"}}
+    aws_instance.plain: {iam_instance_profile: "?"}
+  after:
+    roles: {box: {trust: ec2.amazonaws.com, instance_profile: true}}
+    region: {instances: {i-1: {role: box, tags: {"crawler:agent": "true"}}}}
+  want: [box agent-added]
+  alone: [box]
+a Pod Identity association under a new role:
+  changes:
+    aws_iam_role.coder: {name: coder, assume_role_policy: '{"Statement": {"Effect": "Allow", "Action": "sts:AssumeRole", "Principal": {"Service": "pods.eks.amazonaws.com"}}}'}
+    aws_iam_role_policy.p: {role: coder, name: p, policy: '{"Statement": {"Effect": "Allow", "Action": "bedrock:InvokeModel", "Resource": "*"}}'}
+    aws_eks_pod_identity_association.coder: {namespace: dev, service_account: coder, role_arn: "${aws_iam_role.coder.arn}"}
+  after:
+    roles: {coder: {trust: pods.eks.amazonaws.com, inline: {p: {Action: bedrock:InvokeModel, Resource: "*"}}}}
+    region: {eks: {blue: {dev/coder: {role: coder}}}}
+  want: [dev/coder agent-added]
+  alone: [dev/coder]
+a document names a new file system and an unknown guardrail:
+  changes:
+    aws_efs_file_system.files: {encrypted: true}
+    data.aws_ssm_parameter.guardrail: {value: "?"}
+    data.aws_iam_policy_document.d:
+      json: "?"
+      statement:
+        - {actions: [elasticfilesystem:ClientWrite], resources: ["${aws_efs_file_system.files.arn}"]}
+        - {actions: [bedrock:ApplyGuardrail], resources: ["${data.aws_ssm_parameter.guardrail.value}"]}
+    aws_iam_role_policy.p: {role: agent, name: main, policy: "${data.aws_iam_policy_document.d.json}"}
+  after: {may: {Action: elasticfilesystem:ClientWrite, Resource: "arn:aws:elasticfilesystem:us-east-1:111122223333:file-system/fs-1"}}
+  want: [agent permissions-expanded]
