@@ -21,7 +21,7 @@ func TestMarkdownFitsACommentAndStaysText(t *testing.T) {
 		t.Fatal(err)
 	}
 	text := out.String()
-	if len(text) > 65536 || strings.Count(text, "\n```") != 4 || !strings.Contains(text, "Not assessed (2000)") || !strings.Contains(text, "1,997 more") {
+	if len(text) > 65536 || strings.Count(text, "\n```") != 4 || !strings.Contains(text, "Not assessed (2000)") || !strings.Contains(text, "1997 more") {
 		t.Errorf("%d bytes, ending %s", len(text), text[len(text)-300:])
 	}
 }
