@@ -14,11 +14,10 @@ const (
 )
 
 func containerModels() []model {
+	cluster := func(r *resource) string { return cmp.Or(arn.Name(r.property("Cluster").Str()), "default") }
 	return []model{
-		{
-			typ: serviceType, kind: edit.ECSService, name: "ServiceName", ref: "Arn", apply: service,
-			scope: func(r *resource) string { return cmp.Or(arn.Name(r.property("Cluster").Str()), "default") },
-		},
+		{typ: serviceType, kind: edit.ECSService, name: "ServiceName", ref: "Arn", scope: cluster, apply: service},
+		{typ: "AWS::ECS::ExpressGatewayService", kind: edit.ECSService, name: "ServiceName", ref: "Arn", scope: cluster, apply: expressService},
 		{typ: taskType, attribute: func(r *resource, _ string) string {
 			return r.arn("ecs", "task-definition/"+cmp.Or(r.property("Family").Str(), r.id)+":"+edit.GeneratedValue(r.id))
 		}, apply: task},
@@ -41,6 +40,19 @@ func service(r *resource, properties *input.Node) {
 	r.Add(edit.PutECSService{
 		Meta: r.identify().Meta, Tags: r.tags(), TargetGroups: r.targetGroups(), Task: task.properties(),
 	})
+}
+
+// expressService is a service of one container, for which ECS makes the task definition and the load balancer.
+func expressService(r *resource, properties *input.Node) {
+	put := edit.PutECSService{
+		Meta: r.identify().Meta, Tags: r.tags(), Task: with(properties, "ContainerDefinitions", properties.Get("PrimaryContainer")),
+	}
+	if deployed := r.DeployedAgent(put.Meta.ARN); deployed != nil {
+		put.TargetGroups = deployed.TargetGroups
+	} else {
+		r.Unknownf("who can call it depends on the load balancer that ECS makes for it")
+	}
+	r.Add(put)
 }
 
 // task covers a definition that no service of the template runs. A deployed service of its family may come to.

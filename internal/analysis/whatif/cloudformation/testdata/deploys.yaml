@@ -348,6 +348,14 @@ a new ECS service is an agent:
     roles: {planner: {trust: ecs-tasks.amazonaws.com, inline: {p: *model}}}
     region: {ecs: {prod: {planner: {image: example/planner, secrets: {KEY: /prod/key}}}}}
   want: [planner agent-added]
+a new ECS Express service is an agent:
+  before: {roles: {planner: {trust: ecs-tasks.amazonaws.com, inline: {p: *model}}, site: {trust: ecs-tasks.amazonaws.com}}}
+  resources:
+    Planner: {Type: AWS::ECS::ExpressGatewayService, Properties: {ServiceName: planner, TaskRoleArn: "arn:aws:iam::111122223333:role/planner", PrimaryContainer: {Image: example/planner}}}
+    Site: {Type: AWS::ECS::ExpressGatewayService, Properties: {ServiceName: site, TaskRoleArn: "arn:aws:iam::111122223333:role/site", PrimaryContainer: {Image: example/site}}}
+  after: {region: {ecs: {default: {planner: {image: example/planner}, site: {image: example/site}}}}}
+  want: [planner agent-added]
+  not_assessed: ["Planner: who can call it"]
 a gateway with Cedar policies and settings is deployed as it is:
   before: &guarded
     roles: {payments: {inline: {p: *callRefund}}, refund: {inline: {p: *customers}}}
