@@ -24,6 +24,18 @@ func TestExampleChangesNothing(t *testing.T) {
 	}
 }
 
+func TestReleasedConfigsLoad(t *testing.T) {
+	for _, name := range []string{"release-1.yaml", "release-2.yaml"} {
+		text, err := os.ReadFile("testdata/" + name)
+		if err == nil {
+			_, err = parseText(string(text))
+		}
+		if err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
 func TestExampleShowsAndExplainsEveryKey(t *testing.T) {
 	raw, err := os.ReadFile(examplePath)
 	if err != nil {
