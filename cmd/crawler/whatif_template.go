@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -60,6 +61,15 @@ func readBeside[T any](a *app, path string, read func(io.Reader) (*T, error), se
 	return err
 }
 
+// within returns a folder's files, with no link leading out of it. It stays open until the command ends.
+func within(folder string) fs.FS {
+	root, err := os.OpenRoot(folder)
+	if err != nil {
+		return os.DirFS(folder) // which gives the same error at each read
+	}
+	return root.FS()
+}
+
 func (a *app) readStacks(o templateOptions) (*cloudformation.App, error) {
 	name := strings.TrimSpace(o.stack)
 	if o.cdk == "" {
@@ -69,7 +79,7 @@ func (a *app) readStacks(o templateOptions) (*cloudformation.App, error) {
 		return readProposal(a, o.file, func(file string, r io.Reader) (*cloudformation.App, error) {
 			template, err := cloudformation.Read(r)
 			return &cloudformation.App{Stacks: []cloudformation.Stack{{
-				Template: template, Name: cmp.Or(name, cloudformation.StackName(file)), Files: os.DirFS(filepath.Dir(file)),
+				Template: template, Name: cmp.Or(name, cloudformation.StackName(file)), Files: within(filepath.Dir(file)),
 			}}}, err
 		})
 	}
@@ -78,7 +88,7 @@ func (a *app) readStacks(o templateOptions) (*cloudformation.App, error) {
 	} else if !info.IsDir() {
 		return nil, usageError{hint.New(o.cdk+" is a file, not the CDK's output folder", "give a template with --cloudformation")}
 	}
-	stacks, err := cloudformation.ReadAssembly(os.DirFS(o.cdk))
+	stacks, err := cloudformation.ReadAssembly(within(o.cdk))
 	if err == nil && name != "" {
 		err = stacks.Select(name)
 	}

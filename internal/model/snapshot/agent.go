@@ -60,6 +60,8 @@ type Endpoint struct {
 type Environment struct {
 	Secrets    []FoundSecret `json:"secrets,omitempty"`
 	References []string      `json:"references,omitempty"` // AgentCore ARNs, ids and gateway URLs among the values
+	// Blank names the variables that are named like a credential and hold none, so that whatif can tell them from new ones.
+	Blank []string `json:"blank,omitempty"`
 	Named
 }
 

@@ -33,6 +33,9 @@ func Reduce(variables map[string]string) snapshot.Environment {
 	for _, name := range slices.Sorted(maps.Keys(variables)) {
 		value := variables[name]
 		kept.Mentions = append(kept.Mentions, snapshot.Mention{Label: name, Value: value})
+		if NamesCredential(name) && len(Secrets("", map[string]string{name: value})) == 0 {
+			kept.Blank = append(kept.Blank, secrets.Masked(name))
+		}
 		if strings.Contains(value, "bedrock-agentcore") {
 			masked := unescape(secrets.Masked(value))
 			kept.References = append(kept.References, agentCoreARN.FindAllString(masked, -1)...)
@@ -45,6 +48,15 @@ func Reduce(variables map[string]string) snapshot.Environment {
 	}
 	kept.References = lists.Set(kept.References)
 	return kept
+}
+
+// RandomValue stands for a value that is not known. It has the shape of no particular secret.
+const RandomValue = "K7XQ2MWZ9RTBp4vj8nhd3fsg"
+
+// NamesCredential reports whether a variable would be taken for a credential by its name.
+func NamesCredential(name string) bool {
+	_, secret := secrets.NamedSecret(name, RandomValue)
+	return secret
 }
 
 // Secrets finds the secrets among named values. place says what they are, such as "header".

@@ -1,9 +1,12 @@
 package cloudformation_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
+
+	"agentcrawler/internal/analysis/whatif/edit"
 )
 
 func allow(action, resource string) string {
@@ -28,6 +31,11 @@ func TestAnEmptyAccountHoldsWhatTheTemplateNames(t *testing.T) {
 		{allow("dynamodb:Scan", "*"), table, 13},
 		{allow("lambda:InvokeFunction", "*"), "", 17},
 		{allow("bedrock:Retrieve", "*"), "", 13},
+		{allow("secretsmanager:GetSecretValue", "arn:aws:secretsmanager:HERE:secret:*/*"), "", 49},
+		{allow("secretsmanager:GetSecretValue", "arn:aws:secretsmanager:eu-west-1:*:secret:*"), "", 49},
+		{allow("s3:GetObject", "arn:aws:s3:::*-*"), "", 13},
+		{allow("s3:GetObject", "*") + `, {Effect: Deny, Action: "s3:DeleteBucket", Resource: "arn:aws:s3:::payment-cards"}`, "", 13},
+		{allow("s3:GetObject", "*"), `X: {Type: "AWS::Lambda::Function", Properties: {Role: !GetAtt Role.Arn, Description: "Not arn:aws:s3:::payment-cards"}}`, 13},
 		{allow("s3:GetObject", "*") + "," + allow("s3:PutObject", "arn:${AWS::Partition}:s3:::patients/2026/*"), "", 40},
 	} {
 		p := alone(t, appOf(t, runtime(c.statements, c.more)))
@@ -45,8 +53,8 @@ func TestAWildcardRaisesTheCeilingOfAnEmptyAccount(t *testing.T) {
 		allow("dynamodb:Scan", "arn:aws:dynamodb:eu-west-1:*:table/*"):              "[tables] 30",
 		allow("bedrock:Retrieve", "*"):                                              "[knowledge bases] 30",
 		allow("lambda:InvokeFunction", "*"):                                         "[functions] 46",
-		allow("sts:AssumeRole", "arn:aws:iam::${AWS::AccountId}:role/deploy-*"):     "[roles] 99",
-		allow("bedrock-agentcore:InvokeAgentRuntime", "arn:aws:*:HERE:runtime/*"):   "[agents] 99",
+		allow("sts:AssumeRole", "arn:aws:iam::${AWS::AccountId}:role/deploy-*"):     "[roles] 98",
+		allow("bedrock-agentcore:InvokeAgentRuntime", "arn:aws:*:HERE:runtime/*"):   "[agents] 98",
 		allow("dynamodb:Scan", "arn:aws:dynamodb:HERE:table/orders/index/*"):        "[] 0",
 		allow("logs:PutLogEvents, bedrock:InvokeModel, xray:PutTraceSegments", "*"): "[] 0",
 	} {
@@ -93,13 +101,15 @@ func TestAnUnknownNameSpoilsOnlyItsStore(t *testing.T) {
 
 func TestARoleOrAgentOutsideTheTemplateIsNotAssessed(t *testing.T) {
 	for statement, want := range map[string][]string{
-		allow("sts:AssumeRole", "arn:aws:iam::${AWS::AccountId}:role/ops/Admin"):        {"Agent: it may use role ops/Admin"},
-		allow("sts:AssumeRole", "arn:aws:iam::999988887777:role/deploy-*"):              {"Agent: it may use role deploy-*"},
-		allow("sts:AssumeRole", "*"):                                                    {"Agent: it may use any role"},
-		allow("bedrock:InvokeAgent", "arn:aws:bedrock:HERE:agent-alias/ABCDE12345/*"):   {"Agent: it may use agent ABCDE12345"},
-		allow("bedrock-agentcore:*", "arn:aws:bedrock-agentcore:HERE:runtime/orders-*"): {"Agent: it may use runtime orders-*"},
-		allow("bedrock-agentcore:*", "arn:aws:bedrock-agentcore:HERE:runtime/agent-*"):  nil,
-		allow("iam:GetRole, bedrock:InvokeAgent", "arn:aws:iam::*:role/Admin"):          nil,
+		allow("sts:AssumeRole", "arn:aws:iam::${AWS::AccountId}:role/ops/Admin"):                  {"Agent: it may use role ops/Admin"},
+		allow("sts:AssumeRole", "arn:aws:iam::999988887777:role/deploy-*"):                        {"Agent: it may use role deploy-*"},
+		allow("sts:AssumeRole", "*"):                                                              {"Agent: it may use any role"},
+		allow("bedrock:InvokeAgent", "arn:aws:bedrock:HERE:agent-alias/ABCDE12345/*"):             {"Agent: it may use agent ABCDE12345"},
+		allow("bedrock-agentcore:*", "arn:aws:bedrock-agentcore:HERE:runtime/orders-*"):           {"Agent: it may use runtime orders-*"},
+		allow("bedrock-agentcore:*", "arn:aws:bedrock-agentcore:HERE:runtime/agent-*"):            nil,
+		allow("iam:GetRole, bedrock:InvokeAgent", "arn:aws:iam::*:role/Admin"):                    nil,
+		allow("bedrock:InvokeAgent", "arn:aws:bedrock:HERE:agent-alias/*"):                        {"Agent: it may use agent *"},
+		allow("bedrock-agentcore:InvokeAgentRuntime", "arn:aws:bedrock-agentcore:HERE:runtime/*"): nil,
 		allow(`"*"`, "*"): nil,
 	} {
 		t.Run(statement, func(t *testing.T) { wantUnassessed(t, alone(t, appOf(t, runtime(statement, ""))), want...) })
@@ -130,4 +140,61 @@ func TestASecretThatIsPassedIntoAnEnvironmentCounts(t *testing.T) {
 			wantStable(t, variables, text)
 		})
 	}
+}
+
+func TestAStackScoresTheSameInEveryPlace(t *testing.T) {
+	for statement, want := range map[string]int{
+		allow("s3:GetObject", "arn:aws:s3:::payment-cards/*"):                          30,
+		allow("s3:GetObject", "arn:aws:s3:::reports-*"):                                13,
+		allow("secretsmanager:GetSecretValue", "arn:aws:secretsmanager:HERE:secret:*"): 49,
+		allow("lambda:InvokeFunction", "arn:aws:lambda:HERE:function:*"):               17,
+	} {
+		app := appOf(t, runtime(statement, ""))
+		one := app.Stacks[0]
+		app.Stacks = nil
+		for i, place := range []edit.Place{{Account: "111122223333", Region: "us-east-1"}, {Account: "111122223333", Region: "eu-west-1"}, {Account: "444455556666", Region: "us-east-1"}} {
+			one.Name, one.Place = fmt.Sprint("shop", i), place
+			app.Stacks = append(app.Stacks, one)
+		}
+		p := alone(t, app)
+		for _, agent := range p.Agents {
+			if agent.BlastRadius.Score != want || len(p.Agents) != len(app.Stacks) {
+				t.Errorf("%s: %s, want %d for each", statement, summary(p), want)
+			}
+		}
+	}
+}
+
+func TestAServiceAccountsNameShowsNoSensitiveValue(t *testing.T) {
+	p := alone(t, appOf(t, `
+Parameters: {Space: {Type: String, NoEcho: true, Default: FAKE}}
+Resources:
+  Role:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Statement:
+          - Effect: Allow
+            Action: sts:AssumeRoleWithWebIdentity
+            Principal: {Federated: "arn:aws:iam::123456789012:oidc-provider/oidc.eks.us-east-1.amazonaws.com/id/A"}
+            Condition: {StringEquals: {"oidc.eks.us-east-1.amazonaws.com/id/A:sub": !Sub "system:serviceaccount:${Space}:bot"}}
+      Policies: [{PolicyName: p, PolicyDocument: {Statement: [{Effect: Allow, Action: "bedrock:InvokeModel", Resource: "*"}]}}]
+`))
+	if shown, _ := json.Marshal(p); len(p.Agents) != 1 || strings.Contains(string(shown), "FAKE") {
+		t.Errorf("%s", shown)
+	}
+}
+
+func TestAnUnknownPolicyBesideAKnownOneStillMayHideAnAgent(t *testing.T) {
+	p := alone(t, appOf(t, `
+Resources:
+  Role:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument: {Statement: {Effect: Allow, Action: "sts:AssumeRole", Principal: {Service: lambda.amazonaws.com}}}
+      Policies: [{PolicyName: p, PolicyDocument: {Statement: [`+logs+`]}}]
+      ManagedPolicyArns: [!ImportValue BedrockPolicy]
+  F: {Type: "AWS::Lambda::Function", Properties: {FunctionName: f, Role: !GetAtt Role.Arn}}
+`))
+	wantUnassessed(t, p, "function f may be an agent")
 }

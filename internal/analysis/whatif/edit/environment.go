@@ -25,6 +25,8 @@ func (l *List) environment(owner *snapshot.Meta, variables *input.Node, deployed
 	maps.DeleteFunc(known, func(_, value string) bool { return FirstMark(value) != "" })
 	kept := environment.Reduce(known)
 	kept.NamedResources = deployed.NamedResources
+	isNew := l.before.Agents.Get(owner.ARN) == nil && l.before.Functions.Get(owner.ARN) == nil
+	knowsNames := isNew || l.Scan().Revision > 0 && !owner.Lacks(snapshot.PartEnvironment) // the first release kept no Blank
 	var mayBeKeys []string
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		value := values[name]
@@ -39,14 +41,16 @@ func (l *List) environment(owner *snapshot.Meta, variables *input.Node, deployed
 		switch keys, isSecret := keysIn(name, revealed), strings.Contains(revealed, secretMark); {
 		case slices.ContainsFunc(deployed.Secrets, isIt):
 			kept.Secrets = append(kept.Secrets, deployed.Secrets[slices.IndexFunc(deployed.Secrets, isIt)])
-		case FirstMark(revealed) == "", isSecret && keys != nil && !owner.Lacks(snapshot.PartEnvironment):
+		case slices.Contains(deployed.Blank, name) && (FirstMark(revealed) != "" || keys == nil):
+			kept.Blank = with(kept.Blank, name)
+		case FirstMark(revealed) == "", isSecret && keys != nil && knowsNames:
 			kept.Secrets = append(kept.Secrets, keys...)
 		case isSecret, keys != nil && FirstUnknown(revealed) != "":
 			mayBeKeys = append(mayBeKeys, name)
 		}
 	}
 	// Beside a key, they are more likely its user and its host.
-	if l.before.Agents.Get(owner.ARN) == nil && l.before.Functions.Get(owner.ARN) == nil && len(kept.Secrets) == 0 {
+	if isNew && len(kept.Secrets) == 0 {
 		for _, name := range mayBeKeys {
 			l.KnownText("whether environment variable "+name+" is a credential", FirstUnknown(values[name]))
 		}
@@ -57,8 +61,7 @@ func (l *List) environment(owner *snapshot.Meta, variables *input.Node, deployed
 
 // keysIn returns what a scan would find in a variable, if all that is unknown in its value were random.
 func keysIn(name, value string) []snapshot.FoundSecret {
-	random := StandIn(name, 12) + strings.ToLower(StandIn(value, 12))
-	keys := environment.Reduce(map[string]string{name: anyMark.ReplaceAllString(value, random)}).Secrets
+	keys := environment.Reduce(map[string]string{name: anyMark.ReplaceAllString(value, environment.RandomValue)}).Secrets
 	for i := range keys {
 		keys[i].Masked = "****"
 	}

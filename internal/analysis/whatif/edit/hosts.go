@@ -133,7 +133,12 @@ func (l *List) allHosts() (all []host) {
 			role = l.before.Roles.Get(role.ARN)
 		}
 		for _, trusted := range serviceAccounts(role) {
-			all = append(all, host{snapshot.CollectorEKSTrust, Place{role.Account, trusted.Region}, trusted.Name, role.ARN, nil, l.roleSources[role.ARN]})
+			h := host{snapshot.CollectorEKSTrust, Place{role.Account, trusted.Region}, trusted.Name, role.ARN, nil, l.roleSources[role.ARN]}
+			// Its name comes from a policy, and so may hold a sensitive value.
+			if l.UsedSensitive && h.source != "" && !slices.Contains(serviceAccounts(l.before.Roles.Get(role.ARN)), trusted) {
+				h.serviceAccount = "(sensitive)/" + role.Name
+			}
+			all = append(all, h)
 		}
 	}
 	all = slices.Concat(all, l.deployedHosts(), l.hosts)

@@ -136,12 +136,12 @@ func (l *List) readingPrompt() (done func()) {
 // Granting takes the unknowns, until its result is called, to be in what these roles or managed policies grant. Unless
 // the source is About something else, they matter only if an agent reaches one of those.
 func (l *List) Granting(arns ...string) (done func()) {
-	before, about := l.openUnknowns(), l.about
+	before, about, grantees := l.openUnknowns(), l.about, l.grantees
 	if l.grantees = arns; about == nil && len(arns) > 0 {
 		l.About(arns...)
 	}
 	return func() {
-		if l.about, l.grantees = about, nil; l.openUnknowns() > before {
+		if l.about, l.grantees = about, grantees; l.openUnknowns() > before {
 			for _, key := range arns {
 				l.unknownGrants[key] = with(l.unknownGrants[key], l.source)
 			}

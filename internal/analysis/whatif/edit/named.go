@@ -2,8 +2,6 @@ package edit
 
 import (
 	"cmp"
-	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,21 +13,6 @@ import (
 
 // This file fills an empty account with what a change expects to find there.
 
-var anyARN = regexp.MustCompile(`arn:[a-z*-]+:(?:` + anyMark.String() + `|[^"\\\s,])+`)
-
-// arnsIn returns every ARN and pattern of ARNs that facts hold, the most exact first.
-func arnsIn(facts any) []arn.ARN {
-	text, _ := json.Marshal(facts)
-	found := lists.Set(anyARN.FindAllString(string(text), -1))
-	slices.SortStableFunc(found, func(a, b string) int {
-		return cmp.Or(strings.Count(a, "*")-strings.Count(b, "*"), strings.Count(a, "?")-strings.Count(b, "?"), len(b)-len(a))
-	})
-	return lists.Map(found, func(text string) arn.ARN {
-		parts, _ := arn.Parse(text)
-		return parts
-	})
-}
-
 // nameIn returns the name, or pattern of names, that an ARN gives a thing of the kind. A bare wildcard gives none.
 func (k Kind) nameIn(parts arn.ARN) string {
 	name, typed := strings.CutPrefix(parts.Resource, k.prefix)
@@ -39,7 +22,7 @@ func (k Kind) nameIn(parts arn.ARN) string {
 	if k != Secret.Kind && k != Parameter.Kind && k != Role {
 		name, _, _ = strings.Cut(name, "/")
 	}
-	if name, _, _ = strings.Cut(name, ":"); strings.Trim(name, "*?/-") == "" {
+	if name, _, _ = strings.Cut(name, ":"); strings.Trim(name, "*") == "" {
 		return ""
 	}
 	return name
@@ -48,11 +31,12 @@ func (k Kind) nameIn(parts arn.ARN) string {
 // missing returns the things of a kind that ARNs name in scanned accounts, where nothing that exists fits the name. One
 // that is named in part, as in "orders-*", has that pattern for a name.
 func (l *List) missing(kind Kind, arns []arn.ARN) (all []snapshot.Meta) {
-	existing := lists.Map(l.Deployed(kind), func(meta *snapshot.Meta) string { return meta.ARN })
 	for _, account := range l.Scan().Accounts {
+		existing := lists.Map(l.DeployedIn(kind, Place{Account: account.Account}), func(meta *snapshot.Meta) string { return meta.ARN })
 		for _, parts := range arns {
 			name := kind.nameIn(parts)
-			if name == "" || !glob.Selects(parts.Account, account.Account) {
+			ownerUnknown := kind == Bucket.Kind && len(l.Scan().Accounts) > 1 && !strings.Contains(name, "*")
+			if name == "" || ownerUnknown || !glob.Selects(parts.Account, account.Account) {
 				continue
 			}
 			if parts.Partition, parts.Resource = l.Partition(), kind.prefix+name; parts.Account != "" {
@@ -61,7 +45,7 @@ func (l *List) missing(kind Kind, arns []arn.ARN) (all []snapshot.Meta) {
 			if slices.ContainsFunc(existing, func(other string) bool { return glob.Match(parts.String(), other) }) {
 				continue
 			}
-			if glob.HasWildcard(parts.Region) {
+			if parts.Resource = strings.ReplaceAll(parts.Resource, "*", GeneratedValue(account.Account)); glob.HasWildcard(parts.Region) {
 				parts.Region = account.Regions[0]
 			}
 			existing, all = append(existing, parts.String()), append(all, snapshot.Meta{
@@ -76,19 +60,20 @@ func (l *List) missing(kind Kind, arns []arn.ARN) (all []snapshot.Meta) {
 // in part, and one store of each type for its wildcards to cover. AWS's own policies, and the place of AgentCore's vault,
 // name things that an account need not have.
 func WithExpectedStores(facts *snapshot.Snapshot) *snapshot.Snapshot {
-	own := *facts
-	own.Policies = lists.Where(facts.Policies, func(policy snapshot.ManagedPolicy) bool { return arn.Account(policy.ARN) != "aws" })
-	arns := lists.Where(arnsIn(own), func(parts arn.ARN) bool { return !strings.HasPrefix(parts.Resource, Secret.prefix+agentCore) })
+	own := lists.Where(facts.Policies, func(policy snapshot.ManagedPolicy) bool { return arn.Account(policy.ARN) != "aws" })
+	arns := lists.Where(mostExactFirst(append(allowed(facts.Roles, own), wiredStores(facts)...)), func(parts arn.ARN) bool {
+		return !strings.HasPrefix(parts.Resource, Secret.prefix+agentCore)
+	})
 	l := NewList(facts)
 	for _, t := range []StoreType{Bucket, Table, Secret, Parameter, DBInstance, DBCluster, Queue, Topic, Stream, SearchDomain} {
-		for _, meta := range append(l.missing(t.Kind, arns), l.anyOf(t.Kind)...) {
+		for _, meta := range append(l.missing(t.Kind, arns), l.anyOf(t.Kind, arns)...) {
 			l.facts.Resources.Put(snapshot.Resource{Meta: meta, Type: t.Type, Aliases: []string{meta.Name}, NamedOnly: true})
 		}
 	}
-	for _, meta := range l.anyOf(KnowledgeBase) {
+	for _, meta := range l.anyOf(KnowledgeBase, arns) {
 		l.facts.KnowledgeBases.Put(snapshot.KnowledgeBase{Meta: meta})
 	}
-	for _, meta := range append(l.missing(Function, arns), l.anyOf(Function)...) {
+	for _, meta := range append(l.missing(Function, arns), l.anyOf(Function, arns)...) {
 		if glob.HasWildcard(meta.Name) {
 			l.facts.Functions.Put(snapshot.Function{Meta: meta})
 		}
@@ -96,17 +81,33 @@ func WithExpectedStores(facts *snapshot.Snapshot) *snapshot.Snapshot {
 	return l.facts.Snapshot()
 }
 
-// anyOf returns for each account a thing that only a bare wildcard covers, and that is shown as one. Functions and
-// topics score by their number, so one that exists is enough.
-func (l *List) anyOf(kind Kind) []snapshot.Meta {
-	if (kind == Function || kind == Topic.Kind) && len(l.Deployed(kind)) > 0 {
-		return nil
+// anyOf returns for each place a thing that only a bare wildcard covers, and that is shown as one. Functions and topics
+// score by their number, so one that exists is enough.
+func (l *List) anyOf(kind Kind, arns []arn.ARN) (all []snapshot.Meta) {
+	for _, place := range l.placesOf(kind, arns) {
+		if kind != Function && kind != Topic.Kind || len(l.DeployedIn(kind, place)) == 0 {
+			meta, _ := l.New(kind, GeneratedValue(place.Account), place)
+			meta.Name = "*"
+			all = append(all, meta)
+		}
 	}
-	return lists.Map(l.Scan().Accounts, func(account snapshot.Account) snapshot.Meta {
-		meta, _ := l.New(kind, GeneratedValue(account.Account), Place{account.Account, account.Regions[0]})
-		meta.Name = "*"
-		return meta
-	})
+	return all
+}
+
+// placesOf returns those that the change goes to, and those in which its ARNs look for a thing of the kind.
+func (l *List) placesOf(kind Kind, arns []arn.ARN) (places []Place) {
+	var named []string
+	for _, parts := range arns {
+		if parts.Service == kind.service && !glob.HasWildcard(parts.Region) {
+			named = append(named, parts.Region)
+		}
+	}
+	for _, account := range l.Scan().Accounts {
+		for _, region := range lists.NonEmptySet(slices.Concat(account.Regions, named)...) {
+			places = append(places, Place{account.Account, region})
+		}
+	}
+	return places
 }
 
 // Outside returns what an entry of Resource names for an action of a service, as "role deploy", if that is a role, agent
@@ -119,10 +120,10 @@ func (l *List) Outside(service, entry string) string {
 		}
 	}
 	for _, kind := range []Kind{Role, BedrockAgent, Runtime, Harness, Gateway} {
-		name := kind.nameIn(parts)
-		if name == "" || kind.service != service || FirstMark(entry) != "" {
+		if parts.Service != service || kind.service != service || !strings.HasPrefix(parts.Resource, kind.prefix) || FirstMark(entry) != "" {
 			continue
 		}
+		name := cmp.Or(kind.nameIn(parts), "*")
 		parts.Resource = kind.prefix + name
 		if !slices.ContainsFunc(l.Deployed(kind), func(meta *snapshot.Meta) bool { return glob.Match(parts.String(), meta.ARN) }) {
 			return strings.TrimSuffix(kind.prefix, "/") + " " + name

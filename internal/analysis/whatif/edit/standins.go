@@ -80,22 +80,19 @@ func standInRole(of snapshot.Meta) string {
 // WithCovered adds things that only a wildcard can reach: one of each sort in every place, and one for each pattern of
 // names that fits nothing which the change makes.
 func WithCovered(facts *snapshot.Snapshot, sorts ...Covered) *snapshot.Snapshot {
-	patterns := lists.Where(arnsIn([]any{facts.Roles, facts.Policies}), func(parts arn.ARN) bool { return strings.Contains(parts.Resource, "*") })
-	regions := lists.Without(lists.Map(patterns, func(parts arn.ARN) string { return parts.Region }), "*")
+	patterns := lists.Where(mostExactFirst(allowed(facts.Roles, facts.Policies)), func(parts arn.ARN) bool { return strings.Contains(parts.Resource, "*") })
 	l := NewList(facts)
 	for _, sort := range sorts {
 		for _, kind := range sort.kinds {
 			all := l.missing(kind, patterns)
 			for _, meta := range l.Deployed(kind) {
-				if strings.Contains(meta.ARN, "*") { // WithExpectedStores took it to hold what its name suggests
+				if strings.Contains(meta.Name, "*") { // WithExpectedStores took it to hold what its name suggests
 					all = append(all, *meta)
 				}
 			}
-			for _, account := range facts.Accounts {
-				for _, region := range lists.NonEmptySet(slices.Concat(account.Regions, regions)...) {
-					meta, _ := l.New(kind, standInName(account.Account), Place{account.Account, region})
-					all = append(all, meta)
-				}
+			for _, place := range l.placesOf(kind, patterns) {
+				meta, _ := l.New(kind, standInName(place.Account), place)
+				all = append(all, meta)
 			}
 			for _, meta := range all {
 				sort.put(l.facts, meta)

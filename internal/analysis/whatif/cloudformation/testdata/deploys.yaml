@@ -587,3 +587,10 @@ the same where the scan does not show the stack's id:
   before: {region: {runtimes: {chat_0a1b2c3d4e5f: {role: agent}}}}
   resources: *suffixed
   not_assessed: ["Chat: it is not known which deployed resource it is"]
+a secret that is deployed empty is taken to stay so:
+  before: {region: {runtimes: {agent: {environment: {OPENAI_API_KEY: "", DB_PASSWORD: none}}}}}
+  parameters: {Key: {Type: String, NoEcho: true}}
+  resources:
+    Agent:
+      Type: AWS::BedrockAgentCore::Runtime
+      Properties: {AgentRuntimeName: agent, RoleArn: *agentRoleARN, EnvironmentVariables: {OPENAI_API_KEY: {Ref: Key}, DB_PASSWORD: "{{resolve:secretsmanager:db}}"}}
