@@ -101,8 +101,9 @@ func (l *List) spellOutResources(statement *input.Node) {
 	for _, value := range resources.Strings() {
 		parts, isARN := arn.Parse(value)
 		mark := FirstMark(cmp.Or(parts.Resource, value))
+		hasType := isARN && !strings.HasPrefix(parts.Resource, mark)
 		switch {
-		case mark == "", isARN && !(plumbing && strings.HasPrefix(parts.Resource, mark)), !plumbing && (!isOpaque || FirstUnknown(value) != ""):
+		case mark == "", hasType, isARN && !plumbing, !plumbing && (!isOpaque || FirstUnknown(value) != ""):
 			all = append(all, value)
 		case forms == nil:
 			all = append(all, "*")
