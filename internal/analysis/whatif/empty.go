@@ -3,7 +3,6 @@ package whatif
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"agentcrawler/internal/analysis/whatif/edit"
 	"agentcrawler/internal/lib/display"
@@ -11,8 +10,6 @@ import (
 	"agentcrawler/internal/model/config"
 	"agentcrawler/internal/model/result"
 	"agentcrawler/internal/model/snapshot"
-	"agentcrawler/internal/permissions/access"
-	"agentcrawler/internal/permissions/iam"
 	"agentcrawler/internal/permissions/reach"
 	"agentcrawler/scoring"
 )
@@ -51,42 +48,6 @@ func scoreAlone(scorer *scoring.Scorer, edits *edit.List) *Alone {
 	}
 	alone.tryWildcards(scorer)
 	return alone
-}
-
-var leadsOn = access.Actions("sts:AssumeRole bedrock:InvokeAgent bedrock-agentcore:InvokeGateway " + strings.Join(iam.RuntimeCalls, " "))
-
-// leadsOutside lists the roles and agents that the change lets an agent use, and that only a scan could show.
-func leadsOutside(explorer *reach.Explorer, edits *edit.List) (found []Unassessed) {
-	made := edit.NewList(explorer.World.Snapshot)
-	for _, agent := range explorer.Scored() {
-		r := explorer.Walk(agent, reach.Options{Wildcards: reach.Expand, SkipPossible: true})
-		if r.Administrator() != nil { // nothing is worse
-			continue
-		}
-		for _, role := range r.Roles {
-			for _, thing := range usableOutside(made, role) {
-				if edits.UsedSensitive {
-					thing = "a role or agent"
-				}
-				found = append(found, Unassessed{
-					Subject: cmp.Or(edits.Source(agent.ARN), agent.ARN), Reason: "it may use " + thing + ", whose reach only a scan can show",
-				})
-			}
-		}
-	}
-	return found
-}
-
-func usableOutside(made *edit.List, role reach.ReachedRole) (things []string) {
-	for _, action := range leadsOn() {
-		// A service role calls only the Bedrock agents that are its collaborators.
-		if role.Mode == reach.Full && role.Identity.Might(action) && (!role.Service || action.Service != "bedrock") {
-			for _, entry := range role.Identity.Ask(action).Patterns() {
-				things = append(things, made.Outside(action.Service, entry))
-			}
-		}
-	}
-	return lists.NonEmptySet(things...)
 }
 
 // Wildcards is what is at stake in an agent's wildcards, which cover little in an empty account.

@@ -14,6 +14,7 @@ import (
 	"agentcrawler/internal/analysis/whatif/cloudformation"
 	"agentcrawler/internal/analysis/whatif/edit"
 	"agentcrawler/internal/dev/sharedtest"
+	"agentcrawler/internal/model/snapshot"
 )
 
 func summary(p *whatif.Prediction) string {
@@ -59,8 +60,8 @@ func TestPublicTemplates(t *testing.T) {
 	}
 }
 
-// wantStable applies a template to what it made, which must change no agent.
-func wantStable(t *testing.T, name, text string) {
+// deploy returns what a template makes in an empty account.
+func deploy(t *testing.T, text string) *snapshot.Snapshot {
 	t.Helper()
 	app := appOf(t, text)
 	edits := edit.NewList(app.EmptyAccounts())
@@ -68,6 +69,13 @@ func wantStable(t *testing.T, name, text string) {
 		t.Fatal(err)
 	}
 	deployed, _ := edits.Apply()
+	return deployed
+}
+
+// wantStable applies a template to what it made, which must change no agent.
+func wantStable(t *testing.T, name, text string) {
+	t.Helper()
+	deployed := deploy(t, text)
 	if again, err := whatif.Predict(deployed, nil, appOf(t, text)); err != nil || len(again.Drift) > 0 {
 		t.Errorf("%s, deployed a second time: %+v, %v", name, again, err)
 	}
@@ -148,19 +156,19 @@ func example(t testing.TB) *cloudformation.App {
 	return appOf(t, string(text))
 }
 
-func TestAPolicyThatMayHideAnAgentIsNotAssessed(t *testing.T) {
-	const template = `
+// function is a template with one function and a role for Lambda, each with these properties.
+func function(properties, ofRole string) string {
+	return `
 Resources:
   Role:
     Type: AWS::IAM::Role
-    Properties:
-      AssumeRolePolicyDocument:
-        Statement: {Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: "sts:AssumeRole"}
-      Policies: [{PolicyName: own, PolicyDocument: {Statement: [{%s}]}}]
-  Chat:
-    Type: AWS::Lambda::Function
-    Properties: {Role: !GetAtt Role.Arn}
+    Properties: {AssumeRolePolicyDocument: {Statement: {Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: "sts:AssumeRole"}}, ` + ofRole + `}
+  Function: {Type: "AWS::Lambda::Function", Properties: {` + properties + `}}
 `
+}
+
+func TestAPolicyThatMayHideAnAgentIsNotAssessed(t *testing.T) {
+	template := function("Role: !GetAtt Role.Arn", "Policies: [{PolicyName: own, PolicyDocument: {Statement: [{%s}]}}]")
 	for statement, want := range map[string][]string{
 		`Effect: Allow, Action: "bedrock:InvokeAgent", Resource: !ImportValue agent`: {"Role: policy own"},
 		`Effect: Allowed, Action: "Bedrock:Invoke*", Resource: "*"`:                  {"Role: policy own is not a valid policy"},
@@ -174,17 +182,13 @@ Resources:
 	}
 }
 
+func TestAnUnknownPolicyBesideAKnownOneStillMayHideAnAgent(t *testing.T) {
+	policies := "Policies: [{PolicyName: p, PolicyDocument: {Statement: [" + logs + "]}}], ManagedPolicyArns: [!ImportValue BedrockPolicy]"
+	wantUnassessed(t, alone(t, appOf(t, function("FunctionName: f, Role: !GetAtt Role.Arn", policies))), "function f may be an agent")
+}
+
 func TestAFunctionUnderAnUnknownRoleIsListedOnlyOnAHint(t *testing.T) {
-	const template = `
-Resources:
-  Role:
-    Type: AWS::IAM::Role
-    Properties:
-      AssumeRolePolicyDocument:
-        Statement: {Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: "sts:AssumeRole"}
-      ManagedPolicyArns: [!ImportValue policy]
-  Function: {Type: "AWS::Lambda::Function", Properties: {Description: %s, Role: %s}}
-`
+	template := function("Description: %s, Role: %s", "ManagedPolicyArns: [!ImportValue policy]")
 	for _, role := range []string{"!ImportValue role", "!GetAtt Role.Arn"} {
 		for description, listed := range map[string]bool{"Asks the LLM": true, "Resizes email attachments": false} {
 			p := alone(t, appOf(t, fmt.Sprintf(template, description, role)))
@@ -213,12 +217,7 @@ func TestTheREADMEShowsTheExamplesScores(t *testing.T) {
 }
 
 func TestAWrongStackNameIsPointedOut(t *testing.T) {
-	edits := edit.NewList(edit.EmptyAccounts(edit.StandInPlace))
-	app := appOf(t, runtime(logs, ""))
-	if err := app.AddEdits(edits); err != nil {
-		t.Fatal(err)
-	}
-	deployed, _ := edits.Apply()
+	deployed, app := deploy(t, runtime(logs, "")), appOf(t, runtime(logs, ""))
 	app.Stacks[0].Name = "template"
 	if p, err := whatif.Predict(deployed, nil, app); err != nil || !strings.Contains(fmt.Sprint(p.Remarks), "--stack shop") {
 		t.Errorf("%+v, %v", p, err)

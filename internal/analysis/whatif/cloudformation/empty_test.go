@@ -6,7 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"agentcrawler/internal/analysis/whatif"
 	"agentcrawler/internal/analysis/whatif/edit"
+	"agentcrawler/internal/model/snapshot"
 )
 
 func allow(action, resource string) string {
@@ -103,14 +105,18 @@ func TestARoleOrAgentOutsideTheTemplateIsNotAssessed(t *testing.T) {
 	for statement, want := range map[string][]string{
 		allow("sts:AssumeRole", "arn:aws:iam::${AWS::AccountId}:role/ops/Admin"):                  {"Agent: it may use role ops/Admin"},
 		allow("sts:AssumeRole", "arn:aws:iam::999988887777:role/deploy-*"):                        {"Agent: it may use role deploy-*"},
-		allow("sts:AssumeRole", "*"):                                                              {"Agent: it may use any role"},
+		allow("sts:AssumeRole", "*"):                                                              {"Agent: it may use role *"},
 		allow("bedrock:InvokeAgent", "arn:aws:bedrock:HERE:agent-alias/ABCDE12345/*"):             {"Agent: it may use agent ABCDE12345"},
 		allow("bedrock-agentcore:*", "arn:aws:bedrock-agentcore:HERE:runtime/orders-*"):           {"Agent: it may use runtime orders-*"},
 		allow("bedrock-agentcore:*", "arn:aws:bedrock-agentcore:HERE:runtime/agent-*"):            nil,
 		allow("iam:GetRole, bedrock:InvokeAgent", "arn:aws:iam::*:role/Admin"):                    nil,
 		allow("bedrock:InvokeAgent", "arn:aws:bedrock:HERE:agent-alias/*"):                        {"Agent: it may use agent *"},
 		allow("bedrock-agentcore:InvokeAgentRuntime", "arn:aws:bedrock-agentcore:HERE:runtime/*"): nil,
-		allow(`"*"`, "*"): nil,
+		allow("bedrock:InvokeAgent", "*"):                                                         {"Agent: it may use agent *"},
+		allow("bedrock:InvokeFlow", "arn:aws:bedrock:HERE:flow/ABCDE12345/alias/*"):               {"Agent: it may use flow ABCDE12345"},
+		allow("bedrock:*", "*"): nil,
+		allow("sts:*", "*"):     {"Agent: it may use role *"},
+		allow(`"*"`, "*"):       nil,
 	} {
 		t.Run(statement, func(t *testing.T) { wantUnassessed(t, alone(t, appOf(t, runtime(statement, ""))), want...) })
 	}
@@ -127,6 +133,7 @@ func TestASecretThatIsPassedIntoAnEnvironmentCounts(t *testing.T) {
 		`OPENAI_API_KEY: "{{resolve:ssm-secure:/openai}}"`:               {42, nil},
 		`DATABASE: !Sub "postgres://app:${Key}@db.example.com/app"`:      {49, nil},
 		`CONFIG: ` + resolved:                                            {3, []string{"whether environment variable CONFIG is a credential"}},
+		`OPENAI_API_KEY: !Ref Key, STRIPE_SECRET_KEY: !Ref Open`:         {42, []string{"whether environment variable STRIPE_SECRET_KEY is a credential"}},
 		`OPENAI_API_KEY: !Ref Open`:                                      {3, []string{"whether environment variable OPENAI_API_KEY is a credential"}},
 		`API_KEY_SECRET_ARN: !Ref Open, LEVEL: "{{resolve:ssm:/level}}"`: {3, nil},
 	} {
@@ -185,16 +192,14 @@ Resources:
 	}
 }
 
-func TestAnUnknownPolicyBesideAKnownOneStillMayHideAnAgent(t *testing.T) {
-	p := alone(t, appOf(t, `
-Resources:
-  Role:
-    Type: AWS::IAM::Role
-    Properties:
-      AssumeRolePolicyDocument: {Statement: {Effect: Allow, Action: "sts:AssumeRole", Principal: {Service: lambda.amazonaws.com}}}
-      Policies: [{PolicyName: p, PolicyDocument: {Statement: [`+logs+`]}}]
-      ManagedPolicyArns: [!ImportValue BedrockPolicy]
-  F: {Type: "AWS::Lambda::Function", Properties: {FunctionName: f, Role: !GetAtt Role.Arn}}
-`))
-	wantUnassessed(t, p, "function f may be an agent")
+func TestAKeyThatMayBeNewOnADeployedAgentIsNamed(t *testing.T) {
+	deployed := deploy(t, runtime(logs, ""))
+	for revision, value := range map[snapshot.Revision]string{0: `"{{resolve:secretsmanager:stripe}}"`, snapshot.CurrentRevision: "!Ref Open"} {
+		deployed.Revision = revision
+		p, err := whatif.Predict(deployed, nil, appOf(t, strings.Replace(runtime(logs, ""), "SETTING: !Ref Hidden", "STRIPE_SECRET_KEY: "+value, 1)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		wantUnassessed(t, p, "whether environment variable STRIPE_SECRET_KEY is a credential")
+	}
 }

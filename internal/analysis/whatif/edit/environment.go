@@ -27,7 +27,10 @@ func (l *List) environment(owner *snapshot.Meta, variables *input.Node, deployed
 	kept.NamedResources = deployed.NamedResources
 	isNew := l.before.Agents.Get(owner.ARN) == nil && l.before.Functions.Get(owner.ARN) == nil
 	knowsNames := isNew || l.Scan().Revision > 0 && !owner.Lacks(snapshot.PartEnvironment) // the first release kept no Blank
-	var mayBeKeys []string
+	mayBeKey := func(name string) {
+		l.KnownText("whether environment variable "+name+" is a credential", FirstUnknown(values[name]))
+	}
+	var otherSecrets []string
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		value := values[name]
 		if _, isKnown := known[name]; isKnown {
@@ -45,14 +48,15 @@ func (l *List) environment(owner *snapshot.Meta, variables *input.Node, deployed
 			kept.Blank = with(kept.Blank, name)
 		case FirstMark(revealed) == "", isSecret && keys != nil && knowsNames:
 			kept.Secrets = append(kept.Secrets, keys...)
-		case isSecret, keys != nil && FirstUnknown(revealed) != "":
-			mayBeKeys = append(mayBeKeys, name)
+		case keys != nil:
+			mayBeKey(name)
+		case isSecret && isNew:
+			otherSecrets = append(otherSecrets, name)
 		}
 	}
-	// Beside a key, they are more likely its user and its host.
-	if isNew && len(kept.Secrets) == 0 {
-		for _, name := range mayBeKeys {
-			l.KnownText("whether environment variable "+name+" is a credential", FirstUnknown(values[name]))
+	if len(kept.Secrets) == 0 { // beside a key, they are more likely its user and its host
+		for _, name := range otherSecrets {
+			mayBeKey(name)
 		}
 	}
 	slices.SortStableFunc(kept.Secrets, func(a, b snapshot.FoundSecret) int { return strings.Compare(a.Location, b.Location) })

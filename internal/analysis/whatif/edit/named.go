@@ -1,7 +1,6 @@
 package edit
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -108,26 +107,4 @@ func (l *List) placesOf(kind Kind, arns []arn.ARN) (places []Place) {
 		}
 	}
 	return places
-}
-
-// Outside returns what an entry of Resource names for an action of a service, as "role deploy", if that is a role, agent
-// or gateway that the scan lacks. All that such a thing can do would count for the one that reaches it.
-func (l *List) Outside(service, entry string) string {
-	parts, _ := arn.Parse(arn.AgentOf(entry))
-	if service == "sts" {
-		if service = Role.service; entry == "*" || parts.Service == service && strings.Trim(strings.TrimPrefix(parts.Resource, Role.prefix), "*") == "" {
-			return "any role that trusts it"
-		}
-	}
-	for _, kind := range []Kind{Role, BedrockAgent, Runtime, Harness, Gateway} {
-		if parts.Service != service || kind.service != service || !strings.HasPrefix(parts.Resource, kind.prefix) || FirstMark(entry) != "" {
-			continue
-		}
-		name := cmp.Or(kind.nameIn(parts), "*")
-		parts.Resource = kind.prefix + name
-		if !slices.ContainsFunc(l.Deployed(kind), func(meta *snapshot.Meta) bool { return glob.Match(parts.String(), meta.ARN) }) {
-			return strings.TrimSuffix(kind.prefix, "/") + " " + name
-		}
-	}
-	return ""
 }
